@@ -1,6 +1,6 @@
 import pytest
 
-from gitnomic.chat.channel import Message, Ping
+from gitnomic.chat.channel import Message, Ping, Rejected
 from gitnomic.chat.connect import channels
 from gitnomic.chat.discord import Discord
 from gitnomic.chat.slack import Slack
@@ -72,6 +72,28 @@ def test_an_error_that_slack_sends_with_status_200_is_a_failure_with_its_fix(sla
     with pytest.raises(Unavailable, match="not_in_channel") as failure:
         slack.client.post(Message("Hello"))
     assert "Invite" in failure.value.hint
+
+
+@pytest.mark.parametrize(
+    ("service", "reply", "for_good"),
+    [
+        ("slack", Reply(200, {"ok": False, "error": "msg_too_long"}), True),
+        ("slack", Reply(200, {"ok": False, "error": "a_new_filter"}), True),
+        ("slack", Reply(200, {"ok": False, "error": "token_revoked"}), False),
+        ("slack", Reply(200, {"ok": False, "error": "internal_error"}), False),
+        ("slack", Reply(503, {"ok": False, "error": "anything"}), False),
+        ("discord", Reply(400, {"code": 240000}), True),
+        ("discord", Reply(400, {"code": 220001}), False),
+        ("discord", Reply(403), False),
+        ("discord", Reply(502), False),
+    ],
+)
+def test_only_a_refusal_of_the_message_itself_is_for_good(request, service, reply, for_good):
+    fake = request.getfixturevalue(service)
+    fake.failures = [reply]
+    with pytest.raises(Unavailable) as failure:
+        fake.client.post(Message("Hello"))
+    assert isinstance(failure.value, Rejected) == for_good
 
 
 def test_a_dead_webhook_is_reported_without_its_secret(discord):

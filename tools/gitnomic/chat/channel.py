@@ -5,6 +5,12 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from gitnomic.model.problem import Unavailable
+
+
+class Rejected(Unavailable):
+    """The service will never take this message, though it may take the next."""
+
 
 class Ping(Struct, frozen=True):
     """A player who must act, with their id on each service that they have linked."""

@@ -10,7 +10,7 @@ SLACK_URL = "GITNOMIC_SLACK_URL"
 DISCORD_WEBHOOK = "GITNOMIC_DISCORD_WEBHOOK"
 
 
-def channels(config: ChatConfig, environ: Mapping[str, str]) -> list[Channel]:
+def channels(config: ChatConfig, environ: Mapping[str, str], game_url: str = "") -> list[Channel]:
     found: list[Channel] = []
     if config.slack_channel and (token := environ.get(SLACK_TOKEN, "").strip()):
         from gitnomic.chat.slack import Slack
@@ -19,5 +19,5 @@ def channels(config: ChatConfig, environ: Mapping[str, str]) -> list[Channel]:
     if webhook := environ.get(DISCORD_WEBHOOK, "").strip():
         from gitnomic.chat.discord import Discord
 
-        found.append(Discord(webhook))
+        found.append(Discord(webhook, game_url))
     return found

@@ -6,17 +6,28 @@ import httpx
 from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt
 
 from gitnomic import __version__
-from gitnomic.chat.channel import Message, shortened
+from gitnomic.chat.channel import Message, Rejected, shortened
 from gitnomic.model.problem import Unavailable
 
 MEMBER = re.compile(r"[0-9]{5,20}")
 _TEXT = 2000
 _PINGS = 50
 _NO_PREVIEWS = 4
+# Discord asks for an address that tells it about the client.
+_ABOUT = "https://en.wikipedia.org/wiki/Nomic"
+# Discord also answers 400 where the webhook is a forum's, which no message gets past.
+_FORUM = range(220_001, 220_005)
 
 
 def escape(text: str) -> str:
     return re.sub(r"[\\*_~`|>#<\[\]@]", r"\\\g<0>", text)
+
+
+def _code(response: httpx.Response) -> int:
+    try:
+        return int(response.json()["code"])
+    except (ValueError, KeyError, TypeError):
+        return 0
 
 
 def _retry_after(state: RetryCallState) -> float:
@@ -29,9 +40,10 @@ def _retry_after(state: RetryCallState) -> float:
 class Discord:
     name = "discord"
 
-    def __init__(self, webhook: str) -> None:
+    def __init__(self, webhook: str, game_url: str = "") -> None:
         self._webhook = webhook
-        self._client = httpx.Client(timeout=15, headers={"User-Agent": f"gitnomic/{__version__}"})
+        agent = f"DiscordBot ({game_url or _ABOUT}, {__version__})"
+        self._client = httpx.Client(timeout=15, headers={"User-Agent": agent})
 
     def post(self, message: Message) -> None:
         ids = [ping.links.get(self.name, "") for ping in message.pings]
@@ -55,10 +67,14 @@ class Discord:
             response = retrying(self._client.post, url, json=payload)
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise Unavailable(f"cannot reach Discord ({type(error).__name__})") from None
-        if not response.is_success:
-            gone = response.status_code in (401, 404)
-            hint = "Make a new webhook, and put it in GITNOMIC_DISCORD_WEBHOOK." if gone else ""
-            raise Unavailable(f"Discord answered {response.status_code}", hint)
+        if response.is_success:
+            return
+        status, code = response.status_code, _code(response)
+        answer = f"Discord answered {status}" + (f", with code {code}" if code else "")
+        if status in (401, 404) or code in _FORUM:
+            hint = "Make a webhook for a text channel, and put it in GITNOMIC_DISCORD_WEBHOOK."
+            raise Unavailable(answer, hint)
+        raise Rejected(answer) if status in (400, 413) else Unavailable(answer)
 
     def set_topic(self, link: str) -> None:
         """A webhook cannot set a topic, so the link is posted."""

@@ -9,7 +9,7 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.http_retry.builtin_handlers import RateLimitErrorRetryHandler
 
-from gitnomic.chat.channel import Message, shortened
+from gitnomic.chat.channel import Message, Rejected, shortened
 from gitnomic.model.problem import Unavailable
 
 MEMBER = re.compile(r"[UW][A-Z0-9]{2,20}")
@@ -20,6 +20,20 @@ _HINTS = {
     "channel_not_found": "Put the channel's id, such as C0123ABCD, in chat.slack_channel.",
     "missing_scope": "Give the app chat:write and channels:write.topic.",
     "invalid_auth": "Put the app's bot token in GITNOMIC_SLACK_TOKEN.",
+}
+# The errors that say nothing about the message: the token, the channel or Slack is at fault.
+# Slack adds codes as it likes, and any other is taken to be about the message.
+_GENERAL = {
+    *_HINTS,
+    *("not_authed", "token_expired", "token_revoked", "not_allowed_token_type", "no_permission"),
+    *("account_inactive", "access_denied", "accesslimited", "ekm_access_denied"),
+    *("team_access_not_granted", "team_added_to_org", "team_not_found", "org_login_required"),
+    *("two_factor_setup_required", "enterprise_is_restricted", "user_is_restricted"),
+    *("is_archived", "restricted_action", "restricted_action_read_only_channel"),
+    *("restricted_action_thread_only_channel", "method_not_supported_for_channel_type"),
+    *("ratelimited", "rate_limited", "message_limit_exceeded", "request_timeout"),
+    *("service_unavailable", "internal_error", "fatal_error"),
+    *("unknown_method", "method_deprecated", "deprecated_endpoint"),
 }
 
 
@@ -68,8 +82,8 @@ def _reported() -> Iterator[None]:
     except SlackApiError as error:
         data = getattr(error.response, "data", None)
         code = str(data.get("error", "")) if isinstance(data, dict) else ""
-        raise Unavailable(
-            f"Slack answered {code[:80] or 'with an error'}", _HINTS.get(code, "")
-        ) from None
+        for_good = code and error.response.status_code == 200 and code not in _GENERAL
+        kind = Rejected if for_good else Unavailable
+        raise kind(f"Slack answered {code[:80] or 'with an error'}", _HINTS.get(code, "")) from None
     except (SlackClientError, OSError, HTTPException, ValueError) as error:
         raise Unavailable(f"cannot reach Slack: {error}") from None
