@@ -8,12 +8,13 @@ from pathlib import Path
 from gitnomic.engine.commands import READING_VERBS
 from gitnomic.engine.dice import NeedsDice
 from gitnomic.engine.step import identify
+from gitnomic.formats import credentials
 from gitnomic.formats.commands import split_command
 from gitnomic.formats.text import clean, one_line
 from gitnomic.model import clock
 from gitnomic.model.config import Config
 from gitnomic.model.game import Game
-from gitnomic.model.inputs import Command, Input, Move, Refused, Start, Wait
+from gitnomic.model.inputs import Command, Input, Move, Propose, Refused, Start, Wait
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.record import Record
 from gitnomic.play.moves import move_of
@@ -78,6 +79,8 @@ class Session:
         """What falls due first is kept in any case. A refusal is logged only for its faults."""
         time = self.time if time is None else time
         name = one_line(clean(name))
+        if isinstance(move, Command | Propose) and credentials.holds_secret(move):
+            move = Refused("", f"{credentials.FOUND} {credentials.REVOKE}")
         try:
             if isinstance(move, Command) and split_command(move.text)[0] in READING_VERBS:
                 record, _ = self.sitting.attempt(Input(self.game.time, move, name))
