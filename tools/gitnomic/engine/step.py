@@ -47,6 +47,12 @@ def step(indexer: Indexer, game: Game, given: Input, seed: Seed | None) -> Recor
     return Record(game.seq + 1, given, effects, run.cup.dice, refusal, tuple(run.faults))
 
 
+def hooks_called(indexer: Indexer, game: Game, given: Input, seed: Seed | None) -> list[str]:
+    """The hooks that an input would call, in order and as `Input.killed` names them."""
+    step(indexer, game, given, seed)
+    return list(indexer.sandbox.called)
+
+
 def identify(game: Game, name: str, account: str = "") -> Actor:
     """Who someone is to the game. A seat goes with the forge's account, never with the name."""
     name = name.strip().removeprefix("@")

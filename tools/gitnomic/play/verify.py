@@ -123,6 +123,9 @@ def _seed_problem(root: Path, config: Config, record: Record) -> str:
 def _notes(record: Record) -> list[str]:
     move = record.input.move
     notes = [f"{fault}" for fault in record.faults if record.input.killed]
+    if record.input.killed and not record.faults:
+        # A Once block belongs to no rule, so stopping it leaves no fault.
+        notes.append("code was stopped, and the replay was told to stop it too")
     if isinstance(move, Edit) and not record.refusal:
         notes.append(f"{record.input.actor} recorded an edit made by hand: {move.reason}")
     if isinstance(move, Checkpoint):

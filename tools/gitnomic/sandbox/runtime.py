@@ -32,7 +32,7 @@ _POLL_STEPS = 1000
 _CALL_STEPS = 500
 _HOST_STEPS = 50
 _PROGRAMS_KEPT = 600
-_KILLED = "it was stopped for using too much memory or time"
+_KILLED = "it was stopped for using too much memory or time, or for making what cannot be stored"
 
 
 class Sandbox:
@@ -54,6 +54,8 @@ class Sandbox:
         self._frames: list[int] = []
         self._left = limits.INPUT_STEPS
         self.killed: tuple[str, ...] = ()
+        # The labels of the hooks that this input has called, in order.
+        self.called: dict[str, None] = {}
         self._prelude, self._preamble = self._prepare()
 
     def _prepare(self) -> tuple[starlark.FrozenModule, str]:
@@ -72,6 +74,7 @@ class Sandbox:
     def begin(self, killed: tuple[str, ...] = ()) -> None:
         """Starts an input, with a full budget. `killed` labels code that must not run again."""
         self._left, self._frames, self.killed = limits.INPUT_STEPS, [], killed
+        self.called = {}
 
     def charge(self, steps: int) -> None:
         """Counts the host's own work against the running hook."""
@@ -117,6 +120,7 @@ class Sandbox:
 
     def call(self, program: Program, entry: Entry, args: Sequence[Json], host: Host) -> Json:
         label = f"{program.digest}:{entry.index}"
+        self.called[label] = None
         if label in self.killed:
             raise ScriptError(_KILLED, program.line_of(entry), killed=True)
         if len(self._frames) >= limits.NESTING:
