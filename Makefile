@@ -27,6 +27,7 @@ install: .venv/runtime
 
 lock: .venv/development
 	$(LOCK) pyproject.toml -o $(PINS)
+	$(LOCK) --group referee -c $(PINS) -o $(PINS:.txt=-referee.txt)
 	$(LOCK) --group dev pyproject.toml -c $(PINS) -o requirements-dev.txt
 
 .venv/runtime: pyproject.toml $(PINS)

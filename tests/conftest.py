@@ -1,13 +1,25 @@
 import itertools
 import os
+import shutil
 
 import pytest
 
 from gitnomic.play.runner import Runner
 from tests.support.games import REFEREE, SHARED, Table
 
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+]
+
 # Thousands of scratch repositories need no sample hooks and no flushing to disk.
 os.environ.update(GIT_TEMPLATE_DIR="", GIT_TEST_FSYNC="0")
+# When a workflow runs the tests, their games are not its repository's.
+for name in ("GITHUB_REPOSITORY", "GITHUB_SERVER_URL", "GITHUB_API_URL", "GITEA_ACTIONS"):
+    os.environ.pop(name, None)
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +42,16 @@ def new_game(tmp_path, runner):
         return table
 
     return make
+
+
+# Playwright keeps an event loop running in its thread, so it is stopped before other tests run.
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("chromium is not on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
 @pytest.fixture

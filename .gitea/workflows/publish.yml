@@ -5,13 +5,14 @@ name: Publish
 on:
   workflow_dispatch:
   push:
-    branches: [main]
+    branches: ["**"]
 
 permissions: {}
 
 jobs:
   publish:
     name: Publish the rulebook
+    if: github.event_name != 'push' || github.ref_name == github.event.repository.default_branch
     runs-on: ubuntu-latest
     timeout-minutes: 30
     concurrency:
@@ -27,16 +28,19 @@ jobs:
       - name: Install uv
         uses: astral-sh/setup-uv@20cfd1bf945f4377ade1205e4dbc17946fc9a30d # v10.0.1
         with:
+          version: "0.13.15"
           enable-cache: false
           # The action would otherwise send this server's token to GitHub.
           github-token: ""
+      # uv takes the runner's own Python, if it is one that every library has a wheel for.
       - name: Install the engine's libraries
         run: |
-          uv venv --quiet --python '>=3.11,<3.14' "$RUNNER_TEMP/engine"
+          uv venv --quiet --python '>=3.11,<3.15' "$RUNNER_TEMP/engine"
           uv pip install --quiet --python "$RUNNER_TEMP/engine" -r tools/gitnomic/data/requirements.txt
       - name: Build the site
         env:
           PYTHONPATH: tools
+          GITEA_ACTIONS: "true"
         run: |
           "$RUNNER_TEMP/engine/bin/python" -m gitnomic publish -o "$RUNNER_TEMP/site"
       - name: Push the site
@@ -45,8 +49,16 @@ jobs:
           GITNOMIC_TOKEN: ${{ secrets.GITNOMIC_TOKEN || github.token }} # zizmor: ignore[secrets-outside-env]
         run: |
           remote=$(git remote get-url origin)
+          built=$(git rev-parse HEAD)
+          forge() { git -c "http.extraHeader=Authorization: token $GITNOMIC_TOKEN" "$@"; }
           cd "$RUNNER_TEMP/site"
           git init --quiet
+          # Gitea may run two of these at once, and the older must not undo the newer.
+          latest=$(forge ls-remote "$remote" "$GITHUB_REF" | cut -f1)
+          if [ "$latest" != "$built" ] && forge fetch --quiet --depth=1 "$remote" pages &&
+            [ "$(git log -1 --format=%s FETCH_HEAD)" = "Publish $latest" ]; then
+            exit 0
+          fi
           git add --all
-          git -c user.name=gitnomic -c user.email=gitnomic@localhost commit --quiet -m "Publish the rulebook"
-          git -c "http.extraHeader=Authorization: token $GITNOMIC_TOKEN" push --quiet --force "$remote" HEAD:refs/heads/pages
+          git -c user.name=gitnomic -c user.email=gitnomic@localhost commit --quiet -m "Publish $built"
+          forge push --quiet --force "$remote" HEAD:refs/heads/pages

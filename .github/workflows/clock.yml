@@ -16,6 +16,7 @@ jobs:
       issues: write # to answer commands
       pull-requests: write # to comment on proposals and close them
       actions: write # to start publishing
+      pages: read # to tell the host if Pages is off
     uses: ./.github/workflows/referee.yml
     secrets:
       GITNOMIC_SLACK_TOKEN: ${{ secrets.GITNOMIC_SLACK_TOKEN }}

@@ -5,13 +5,14 @@ name: Publish
 on:
   workflow_dispatch:
   push:
-    branches: [main]
+    branches: ["**"]
 
 permissions: {}
 
 jobs:
   publish:
     name: Publish the rulebook
+    if: github.event_name != 'push' || github.ref_name == github.event.repository.default_branch
     runs-on: ubuntu-latest
     timeout-minutes: 30
     concurrency:
@@ -20,6 +21,7 @@ jobs:
     permissions:
       contents: read
       pages: write # to deploy
+      actions: write # to wake the referee
       id-token: write # to show Pages where the deployment comes from
     environment:
       name: github-pages
@@ -32,10 +34,12 @@ jobs:
       - name: Install uv
         uses: astral-sh/setup-uv@20cfd1bf945f4377ade1205e4dbc17946fc9a30d # v10.0.1
         with:
+          version: "0.13.15"
           enable-cache: false
+      # uv takes the runner's own Python, if it is one that every library has a wheel for.
       - name: Install the engine's libraries
         run: |
-          uv venv --quiet --python '>=3.11,<3.14' "$RUNNER_TEMP/engine"
+          uv venv --quiet --python '>=3.11,<3.15' "$RUNNER_TEMP/engine"
           uv pip install --quiet --python "$RUNNER_TEMP/engine" -r tools/gitnomic/data/requirements.txt
       - name: Build the site
         env:
@@ -49,3 +53,14 @@ jobs:
       - name: Deploy the site
         id: deploy
         uses: actions/deploy-pages@cd2ce8fcbc39b97be8ca5fce6e763baed58fa128 # v5.0.0
+      # Chat is given the link to a new version only once its page is there.
+      - name: Wake the referee
+        if: env.HAS_CHAT == 'true'
+        continue-on-error: true
+        env:
+          HAS_CHAT: ${{ secrets.GITNOMIC_SLACK_TOKEN != '' || secrets.GITNOMIC_DISCORD_WEBHOOK != '' }}
+          GITHUB_TOKEN: ${{ github.token }}
+        run: |
+          curl --fail --silent --show-error --header "Authorization: Bearer $GITHUB_TOKEN" \
+            --data "{\"ref\": \"$GITHUB_REF_NAME\"}" \
+            "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/actions/workflows/referee.yml/dispatches"

@@ -6,6 +6,9 @@ on: # zizmor: ignore[dangerous-triggers] Only the default branch is run, and no 
     types: [created]
   issues:
     types: [opened]
+  # "Use this template" makes a push, and its run sets the game up.
+  push:
+    branches: ["**"]
   workflow_run:
     workflows: [Relay, Fast relay]
     types: [completed]
@@ -22,8 +25,12 @@ permissions: {}
 jobs:
   referee:
     name: Referee
-    # A template is for copying, so its own game must not begin.
-    if: ${{ !github.event.repository.is_template && github.event.workflow_run.conclusion != 'skipped' }}
+    # A template is for copying, so its own game must not begin. Nor must that of a player's fork.
+    if: >-
+      !github.event.repository.is_template
+      && github.event.workflow_run.conclusion != 'skipped'
+      && (github.event_name != 'push'
+      || (github.ref_name == github.event.repository.default_branch && !github.event.repository.fork))
     runs-on: ubuntu-latest
     timeout-minutes: 30
     # On the job, since a run whose job is skipped would evict a waiting one from a shared group.
@@ -35,6 +42,7 @@ jobs:
       issues: write # to answer commands
       pull-requests: write # to comment on proposals and close them
       actions: write # to start publishing
+      pages: read # to tell the host if Pages is off
     steps:
       - name: Check out the game
         uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
@@ -44,11 +52,13 @@ jobs:
       - name: Install uv
         uses: astral-sh/setup-uv@20cfd1bf945f4377ade1205e4dbc17946fc9a30d # v10.0.1
         with:
+          version: "0.13.15"
           enable-cache: false
+      # uv takes the runner's own Python, if it is one that every library has a wheel for.
       - name: Install the engine's libraries
         run: |
-          uv venv --quiet --python '>=3.11,<3.14' "$RUNNER_TEMP/engine"
-          uv pip install --quiet --python "$RUNNER_TEMP/engine" -r tools/gitnomic/data/requirements.txt
+          uv venv --quiet --python '>=3.11,<3.15' "$RUNNER_TEMP/engine"
+          uv pip install --quiet --python "$RUNNER_TEMP/engine" -r tools/gitnomic/data/requirements-referee.txt
       - name: Referee the game
         env:
           PYTHONPATH: tools
@@ -57,5 +67,5 @@ jobs:
           GITNOMIC_SLACK_TOKEN: ${{ secrets.GITNOMIC_SLACK_TOKEN }} # zizmor: ignore[secrets-outside-env]
           GITNOMIC_DISCORD_WEBHOOK: ${{ secrets.GITNOMIC_DISCORD_WEBHOOK }} # zizmor: ignore[secrets-outside-env]
         run: |
-          "$RUNNER_TEMP/engine/bin/python" -m gitnomic sync \
+          "$RUNNER_TEMP/engine/bin/python" -m gitnomic sync --set-up \
             --forge github --url "$GITHUB_API_URL" --repo "$GITHUB_REPOSITORY"

@@ -4,13 +4,15 @@ import graphql
 import httpx
 import pytest
 
-from gitnomic.forges import github_admin
+from gitnomic.forges import github_admin, github_gaps, github_protection
 from gitnomic.forges.address import administer, connect
-from gitnomic.forges.github_queries import ISSUES_QUERY, LISTS, overflow_query, pulls_query
+from gitnomic.forges.github_queries import ISSUES_QUERY, LISTS, UNPIN, overflow_query, pulls_query
+from gitnomic.forges.interface import Needs
 from gitnomic.forges.snapshot import Watch
 from gitnomic.model.config import ForgeConfig
 from tests.support.fake_github.graph import SCHEMA
-from tests.support.fake_github.server import ROUTES, FakeGitHub
+from tests.support.fake_github.routes import ROUTES
+from tests.support.fake_github.server import FakeGitHub
 
 PUBLISHED = Path(__file__).parents[2] / ".ci/tools/node_modules/@octokit/graphql-schema"
 FILES = {"proposals/idea.md": "# Idea\n"}
@@ -32,7 +34,8 @@ def call(hub, login, method, path, **content):
 def test_every_query_of_the_engine_is_valid_in_githubs_published_schema(published):
     queries = [pulls_query((), True), pulls_query((1, 2), True, True), pulls_query((3,), False)]
     queries += [*map(overflow_query, LISTS), github_admin.PIN, github_admin.PINNED, ISSUES_QUERY]
-    assert [graphql.validate(published, graphql.parse(query)) for query in queries] == [[]] * 9
+    queries += [UNPIN, github_protection.CLASSIC]
+    assert [graphql.validate(published, graphql.parse(query)) for query in queries] == [[]] * 11
     assert graphql.validate(published, graphql.parse(queries[0].replace("isDraft", "draft")))
 
 
@@ -61,7 +64,7 @@ def test_every_rest_reply_of_the_fake_fits_githubkits_model(hub, tmp_path):
     hub.disabled.add("clock.yml")
     for pages in (None, "legacy"):
         hub.pages = pages
-        for finding in admin.inspect(admin.repository()):
+        for finding in admin.inspect(admin.repository(), Needs(fast_relay=True)):
             finding.ok or finding.repair()
     hub.comment("cy", number, "Hello")
     hub.delete_account("cy")
@@ -70,8 +73,16 @@ def test_every_rest_reply_of_the_fake_fits_githubkits_model(hub, tmp_path):
     forge.observe(Watch())
     forge.delete(posted.id)
     call(hub, "bob", "POST", f"/pulls/{number}/reviews", json={"event": "APPROVE"})
+    hub.dismiss("host", number, hub.issues[number].reviews[0])
+    hub.force_push(number, FILES)
+    call(hub, "bob", "GET", "/pulls")
     forge.close(number)
+    github_gaps.pull_by_rest(forge, number)
+    forge.close_thread(forge.thread(admin.command_issue()).number)
     forge.publish("main")
+    forge.publications("main")
+    hub.classic = {"required_signatures": {"url": hub.url, "enabled": True}}
+    admin.inspect(admin.repository())
 
     answered = hub.answered + empty.answered
     assert {name for name, _, _ in answered} == {route[2].__name__ for route in ROUTES}

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from gitnomic.forges.address import resolve
 from gitnomic.forges.github import ACTIONS, GitHub, api_root
@@ -139,3 +140,79 @@ def test_the_git_remote_names_the_forge(remote, url):
 def test_a_game_with_no_forge_is_told_to_set_one_up(remote):
     with pytest.raises(Invalid, match="no forge yet"):
         resolve(ForgeConfig(), {}, remote)
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_an_empty_200_is_asked_for_again(hub, place):
+    hub.comment("bob", hub.open_pull("ann", FILES), "Hello")
+    expected, asked = client(hub, "ann").observe(Watch()), iter(range(99))
+    hub.intercept = lambda request, perform: Reply(200) if next(asked) == place else perform()
+    assert client(hub, "ann").observe(Watch()) == expected
+
+
+@pytest.mark.parametrize("reply", [{}, {"data": None}])
+def test_a_query_that_is_answered_with_no_data_is_sent_again(hub, reply):
+    fail_first(hub, Reply(200, reply))
+    forge = client(hub)
+    query = 'query { repository(owner: "host", name: "game") { mergeQueue { id } } }'
+    assert forge.http.query(forge.graphql_url, query, {}) == {"repository": {"mergeQueue": None}}
+
+
+@pytest.fixture
+def eventful(hub):
+    """A snapshot with one of everything, but for what a force-push replaced."""
+    number, closed = hub.open_pull("ann", FILES), hub.open_pull("bob", FILES, draft=True)
+    hub.open_issue("cy", "Hello", "/join")
+    hub.dismiss("host", number, hub.review("bob", number))
+    for state in ("COMMENTED", "PENDING", "CHANGES_REQUESTED"):
+        hub.review("cy", number, state, body="/help")
+    hub.edit(hub.comment("bob", number, "/vote for"), "/vote against")
+    hub.force_push(number, {"proposals/idea.md": "# Second\n"})
+    hub.close("bob", closed)
+
+    def observe():
+        snapshot = client(hub).observe(Watch(0, frozenset({number, closed}), frozenset({closed})))
+        pull = snapshot.pulls[number]
+        pushes = tuple(replace(push, before="") for push in pull.force_pushes)
+        return replace(
+            snapshot, pulls=snapshot.pulls | {number: replace(pull, force_pushes=pushes)}
+        )
+
+    return observe
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        *("PullRequest.headRepository", "Repository.nameWithOwner", "PullRequest.author"),
+        *("PullRequest.reviews", "PullRequest.timelineItems", "PullRequest.title"),
+        *("PullRequestReview.author", "PullRequestReview.state", "IssueComment.lastEditedAt"),
+        *(
+            "ClosedEvent.actor",
+            "HeadRefForcePushedEvent.beforeCommit",
+            "Issue.author",
+            "Issue.body",
+        ),
+        "Repository.pullRequest",
+    ],
+)
+def test_a_forbidden_field_is_never_read_as_null(hub, eventful, field):
+    expected = eventful()
+    hub.forbidden = {field}
+    assert eventful() == expected
+
+
+def test_a_pull_request_that_cannot_be_read_at_all_waits_and_is_named(hub):
+    hidden, other = hub.open_pull("ann", FILES), hub.open_pull("bob", FILES)
+    hub.review("cy", hidden)
+    hub.forbidden = {"PullRequestReview.author"}
+    hub.intercept = lambda r, perform: Reply(403) if "/pulls/" in r.path else perform()
+    snapshot = client(hub).observe(Watch())
+    assert list(snapshot.pulls) == [other]
+    assert snapshot.warnings[0].startswith(f"pull request {hidden} cannot be read")
+
+
+def test_a_query_that_is_forbidden_whole_is_loud(hub):
+    hub.forbidden = {"Query.repository"}
+    with pytest.raises(Unavailable, match="refused a query"):
+        client(hub).observe(Watch())

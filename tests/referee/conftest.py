@@ -3,6 +3,7 @@ from contextlib import ExitStack, nullcontext
 import pytest
 
 from gitnomic.referee import run
+from tests.support.fake_beacon import FakeBeacon
 from tests.support.hosted import Hosted
 
 
@@ -17,7 +18,8 @@ def thrift(monkeypatch, runner, request):
 @pytest.fixture(scope="session")
 def begun(tmp_path_factory):
     with Hosted(tmp_path_factory.mktemp("begun")) as game:
-        yield game.found().start()
+        game.found().start().assert_idle()
+        yield game
 
 
 @pytest.fixture
@@ -28,9 +30,18 @@ def game(begun, tmp_path):
 
 
 @pytest.fixture
+def beacon(game):
+    with FakeBeacon(lambda: game.hub.now) as fake:
+        game.configure({"dice.source": "beacon"} | fake.settings)
+        yield fake
+
+
+@pytest.fixture
 def host(tmp_path):
     """Makes a hosted game that is still in the lobby."""
     with ExitStack() as stack:
-        yield lambda *args, **options: stack.enter_context(Hosted(tmp_path / "new")).found(
-            *args, **options
-        )
+
+        def make(*args, branch="main", **options):
+            return stack.enter_context(Hosted(tmp_path / "new", branch)).found(*args, **options)
+
+        yield make

@@ -2,7 +2,6 @@
 
 import json
 
-import msgspec
 import pytest
 
 from gitnomic.beacon.rounds import due, seed
@@ -16,18 +15,6 @@ from tests.support.games import gitnomic
 from tests.support.hosted import idea
 
 ROUNDS = "state/beacon/rounds/00000.jsonl"
-
-
-def use_beacon(game, beacon):
-    settings = msgspec.to_builtins(beacon.config)
-    game.configure({"dice.source": "beacon"} | {f"beacon.{k}": v for k, v in settings.items()})
-
-
-@pytest.fixture
-def beacon(game):
-    with FakeBeacon(lambda: game.hub.now) as fake:
-        use_beacon(game, fake)
-        yield fake
 
 
 def test_the_batch_is_pushed_before_its_round_exists_and_rolled_from_its_signature(game, beacon):
@@ -97,7 +84,7 @@ def test_a_move_made_in_a_clone_cannot_shift_the_dice_of_a_sealed_batch(game, be
 def test_a_whole_turn_of_the_starter_is_played_with_the_beacon(host):
     game = host("turns")
     with FakeBeacon(lambda: game.hub.now) as beacon:
-        use_beacon(game, beacon)
+        game.configure({"dice.source": "beacon"} | beacon.settings)
         game.start()
         pull = game.propose(game.game.state["turn"])
         game.hub.review(game.proposal().voters[0], pull)

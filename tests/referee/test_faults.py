@@ -24,7 +24,8 @@ READS = (
     "config --get",
     "for-each-ref",
 )
-READS += ("ls-tree", "merge-base", "rev-list", "rev-parse", "status")
+READS += ("ls-remote", "ls-tree", "merge-base", "rev-list", "rev-parse", "status")
+REMOTE = ("ls-remote", "fetch", "push")
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,7 @@ def busy(begun, tmp_path_factory):
         hub.open_pull("bob", idea("Cake"))
         game.say("cy", "/gamble")
         hub.push_to_main("host", {"README.md": "Our game.\n"})
-        hub.tick = 0
+        hub.tick, hub.publishing = 0, None
         yield game
 
 
@@ -49,7 +50,7 @@ def outcome(game):
     hub = game.hub
     hub.notice_merges()
     return {
-        "refs": git(hub.origin, "for-each-ref"),
+        "refs": git(hub.origin, "for-each-ref", "refs/heads", "refs/pull"),
         "comments": sorted((c.issue, c.author.login, c.body) for c in hub.comments.values()),
         "states": [issue.state for issue in hub.issues.values()],
         "published": hub.dispatches[-1],
@@ -166,7 +167,7 @@ def test_a_push_that_the_forge_declines_is_loud_and_nothing_is_said_of_it(busy, 
 def test_a_second_run_at_any_point_of_the_first_changes_nothing(busy, clean, tmp_path, monkeypatch):
     """The runs meet only at the forge, so the second is run whole before each such step."""
     expected, names = clean
-    shared = [name for name in names if " /" in name or name.startswith(("fetch", "push"))]
+    shared = [name for name in names if " /" in name or name.startswith(REMOTE)]
     run, state = Repo.run, {}
 
     def meet():
@@ -175,7 +176,7 @@ def test_a_second_run_at_any_point_of_the_first_changes_nothing(busy, clean, tmp
             state["game"].sync(state["other"])
 
     def command(repo, *args, **options):
-        if args[0] in ("fetch", "push"):
+        if args[0] in REMOTE:
             meet()
         return run(repo, *args, **options)
 

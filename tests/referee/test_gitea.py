@@ -37,6 +37,7 @@ def test_a_game_is_set_up_played_and_merged_on_gitea(server, tmp_path, monkeypat
     assert gitnomic("init", root, "--rehearsal", "test").exit_code == 0
     result = gitnomic("setup", REPO, "--forge", "gitea", "--url", server.url, folder=root)
     assert result.exit_code == 0, result.output
+    assert " ?  Workflows: Actions are off, so nothing referees" in result.stdout
 
     def sync(*options):
         result = gitnomic("sync", *options, folder=root)

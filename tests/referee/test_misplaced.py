@@ -13,6 +13,7 @@ def test_a_command_in_the_description_of_a_new_issue_is_obeyed_once_and_in_its_t
     assert game.records[-2].input.origin == f"issue:{issue}"
     assert len(game.said(issue)) == 2 and "dee asks to join" in game.said(issue)[0]
     hub.issues[issue].body, hub.issues[issue].edited = "/leave", hub.act()
+    game.assert_idle()
     assert len(game.assert_idle()) == 3
     game.wait(60)
     game.assert_sound()

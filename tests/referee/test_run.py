@@ -160,6 +160,20 @@ def test_a_reply_to_a_deleted_issue_is_given_up_and_blocks_nothing(game):
     game.assert_idle()
 
 
+@pytest.mark.parametrize("saved", [True, False])
+def test_a_reply_that_is_answered_with_an_empty_200_is_posted_once(game, saved):
+    def intercept(request, perform):
+        reply = perform() if saved or not request.path.endswith("/1/comments") else None
+        return Reply(200) if request.path.endswith("/1/comments") else reply
+
+    command, game.hub.intercept = game.say("ann", "/act bows"), intercept
+    game.sync()
+    game.hub.intercept = None
+    game.sync()
+    assert "ann acts: bows" in game.reply(command)
+    game.assert_sound()
+
+
 def test_what_timers_announce_is_one_comment_however_long_the_silence(host):
     bell = """
         def on_begin():
@@ -256,7 +270,8 @@ def test_an_idle_run_with_25_proposals_and_60_players_makes_three_requests(host)
     game.sync()
     assert [len(proposal.ballots) for proposal in game.game.proposals.values()] == [2] * 25
     game.wait(DAY)
-    assert len(game.assert_idle()) == 3
+    # The first also asks whether the site is up.
+    assert [len(game.assert_idle()) for _ in range(2)] == [4, 3]
 
 
 def test_a_head_that_cannot_be_fetched_waits_for_a_later_run_and_holds_up_nothing(game):

@@ -1,28 +1,17 @@
-"""`setup` and `doctor`, and the referee workflow's own steps, against the fake GitHub."""
+"""`setup`, `doctor` and a template's first run, against the fake GitHub."""
 
-import os
-import shutil
-import subprocess
-import sys
+import re
+import time
 
 import pytest
-from ruamel.yaml import YAML
 
 from gitnomic.store.files import read_config
-from gitnomic.store.shipped import DATA
 from tests.support.fake_github.server import FakeGitHub, is_write
 from tests.support.fake_github.world import git
-from tests.support.games import CHECKOUT, gitnomic
-from tests.support.hosted import idea
+from tests.support.games import gitnomic
+from tests.support.loopback import Reply
 
-WORKFLOWS = sorted((DATA / "workflows").glob("*/*.yml"))
-UV = f"""#!/bin/sh
-for last; do :; done
-[ "$1" = pip ] && exec test -s "$last"
-mkdir -p "$last/bin"
-printf '#!/bin/sh\\nexec "%s" "$@"\\n' "{sys.executable}" >"$last/bin/python"
-chmod +x "$last/bin/python"
-"""
+RELAY = ".github/workflows/fast-relay.yml"
 
 
 @pytest.fixture
@@ -76,7 +65,12 @@ def test_a_repository_made_from_the_template_needs_one_command(host, tmp_path, m
 def test_a_private_game_is_told_what_it_costs_and_what_its_plan_refuses(hub, tmp_path):
     result = setup(hub, tmp_path, "--private")
     assert result.exit_code == 1
-    for words in ("The game is private", "2,000 a month", "does not support GitHub Pages"):
+    for words in (
+        "The game is private",
+        "2,000 a month",
+        "can write to it, so each player is trusted",
+        "does not support GitHub Pages",
+    ):
         assert words in result.stdout
     assert hub.issues[1].pinned
 
@@ -96,54 +90,125 @@ def test_setup_touches_nothing_when_the_checkout_belongs_to_another_repository(g
     assert "git remote rename" in result.stderr
 
 
-def steps_of(kind):
-    return YAML(typ="safe").load(DATA / f"workflows/{kind}/referee.yml")["jobs"]["referee"]["steps"]
+def test_setup_waits_for_new_workflows_to_be_listed(hub, tmp_path, monkeypatch):
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
+    hub.unlisted = 10
+    result = setup(hub, tmp_path)
+    assert (result.exit_code, "ok  Workflows" in result.stdout) == (0, True)
+    hub.unlisted = 1000
+    result = setup(hub, tmp_path / "game")
+    assert (result.exit_code, "FIX Workflows" in result.stdout) == (1, True)
 
 
-def test_the_referee_workflows_own_steps_referee_a_game(host, tmp_path):
-    game = host(with_engine=True).start()
-    pull = game.hub.open_pull("ann", idea())
-    for name in ("bob", "cy"):
-        game.hub.review(name, pull)
-    checkout = game.clone("runner", "--depth=1")
-    # In place of uv, which would download what this interpreter already has.
-    uv = tmp_path / "bin/uv"
-    uv.parent.mkdir()
-    uv.write_text(UV)
-    uv.chmod(0o755)
-    runner = {
-        "PATH": f"{uv.parent}{os.pathsep}{os.environ['PATH']}",
-        "HOME": str(tmp_path),
-        "RUNNER_TEMP": str(tmp_path / "temp"),
-        "GITHUB_API_URL": game.hub.url,
-        "GITHUB_REPOSITORY": game.hub.repo,
-    }
-    for step in filter(lambda step: "run" in step, steps_of("github")):
-        values = {"${{ github.token }}": "token-github-actions", "tools": "tools"}
-        env = runner | {name: values.get(value, "") for name, value in step.get("env", {}).items()}
-        done = subprocess.run(
-            ["bash", "-ec", step["run"]], cwd=checkout, env=env, capture_output=True
-        )
-        assert done.returncode == 0, done.stderr.decode()
-    assert "say thank you" in game.on_main("rules/4.md")
-    assert (checkout / "tools/gitnomic/referee/__pycache__").exists(), "another engine ran"
+def test_a_new_game_takes_the_branch_that_the_host_prefers(hub, tmp_path):
+    hub.branch = "trunk"
+    result = setup(hub, tmp_path)
+    assert result.exit_code == 0, result.output
+    assert git(tmp_path / "game", "status", "--short", "--branch") == "## trunk...origin/trunk"
+    (tmp_path / "elsewhere").mkdir()
+    assert setup(hub, tmp_path / "elsewhere").exit_code == 0
+    assert git(hub.origin, "branch", "--format=%(refname:short)") == "trunk"
 
 
-@pytest.mark.parametrize("file", WORKFLOWS, ids=lambda file: f"{file.parent.name}-{file.stem}")
-def test_a_workflow_is_the_same_here_as_in_a_new_game_and_runs_no_expression(file):
-    assert (
-        file.read_bytes() == (CHECKOUT / f".{file.parent.name}/workflows/{file.name}").read_bytes()
+def test_setup_keeps_the_issue_that_commands_have_moved_to(game, monkeypatch):
+    monkeypatch.setenv("GITNOMIC_TOKEN", "token-host")
+    game.hub.open_issue("eve", "Play here: commands")
+    game.configure({"forge.issue": game.hub.open_issue("host", "Play here: commands")})
+    assert "#3 is pinned" in setup(game.hub, game.root).stdout
+    assert read_config(game.root).forge.issue == 3
+
+
+ON = {"enabled": True}
+
+
+@pytest.mark.parametrize(
+    ("rule", "classic", "verdict"),
+    [
+        ("required_signatures", None, "FIX"),
+        ("merge_queue", None, "FIX"),
+        ("required_deployments", None, "FIX"),
+        ("commit_message_pattern", None, " ? "),
+        ("creation", None, "ok "),
+        (None, {"required_pull_request_reviews": {}}, "FIX"),
+        (None, {"required_status_checks": {"contexts": ["test"]}}, "FIX"),
+        (None, {"restrictions": {"users": []}}, "FIX"),
+        (None, {"required_signatures": ON}, "FIX"),
+        (None, {"required_linear_history": ON}, "FIX"),
+        (None, {"lock_branch": ON}, "FIX"),
+        (None, {"queue": True}, "FIX"),
+        (None, {"deployments": True}, "FIX"),
+        (None, {"allow_force_pushes": ON}, "FIX"),
+        (None, {"required_signatures": {"enabled": False}}, "ok "),
+    ],
+)
+def test_doctor_knows_each_kind_of_protection(game, monkeypatch, rule, classic, verdict):
+    monkeypatch.setenv("GITNOMIC_TOKEN", "token-host")
+    hub = game.hub
+    hub.classic = classic
+    hub.rules = [{"type": kind} for kind in ("deletion", "non_fast_forward", rule) if rule]
+    result = gitnomic("doctor", "--url", hub.url, "--repo", hub.repo, folder=game.root)
+    assert f"{verdict} Protection" in result.stdout
+
+
+def test_the_fast_relay_comes_on_request_with_its_policy_and_outlasts_an_upgrade(hub, tmp_path):
+    root = tmp_path / "game"
+    assert (setup(hub, tmp_path).exit_code, "fast-relay.yml" in hub.workflows()) == (0, False)
+    for _ in range(2):
+        assert "ok  Fast relay" in setup(hub, root, "--fast-relay").stdout
+    [policy] = hub.policies
+    assert policy["conditions"]["workflow_path"]["include"] == [RELAY]
+    assert ("fast-relay.yml" in hub.workflows(), gitnomic("upgrade", folder=root).exit_code) == (
+        True,
+        0,
     )
-    workflow = YAML(typ="safe").load(file)
-    assert workflow["permissions"] == {}
-    steps = [step for job in workflow["jobs"].values() for step in job.get("steps", [])]
-    assert not any("${{" in step.get("run", "") for step in steps)
+    assert (root / RELAY).exists()
 
 
-@pytest.mark.parametrize("linter", [["actionlint"], ["zizmor", "--offline"]], ids=lambda x: x[0])
-def test_the_workflows_are_clean(linter):
-    if not shutil.which(linter[0]):
-        pytest.skip(f"{linter[0]} is not on PATH")
-    files = [CHECKOUT / f".{file.parent.name}/workflows/{file.name}" for file in WORKFLOWS]
-    done = subprocess.run([*linter, *files], cwd=CHECKOUT, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+def test_the_relay_that_every_game_once_had_is_named_by_doctor_and_removed_by_upgrade(
+    hub, tmp_path
+):
+    root, shipped = tmp_path / "game", "tools/gitnomic/data/workflows"
+    setup(hub, tmp_path)
+    git(root, "mv", f"{shipped}/../optional-workflows/fast-relay.yml", f"{shipped}/github/")
+    (root / RELAY).write_text("name: Fast relay\n")
+    git(root, "add", "--all")
+    git(root, "commit", "--quiet", "-m", "As in 0.1.0")
+    assert "FIX Old relay" in gitnomic("doctor", folder=root).stdout
+    assert "The fast relay is removed" in gitnomic("upgrade", folder=root).stdout
+    assert (gitnomic("doctor", folder=root).exit_code, (root / RELAY).exists()) == (0, False)
+
+
+def first_run(game):
+    words = ("--set-up", "--url", game.hub.url, "--repo", game.hub.repo)
+    result = gitnomic("sync", *words, folder=game.root)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def test_a_first_run_does_what_its_token_can_and_names_the_rest(host, monkeypatch):
+    monkeypatch.setenv("GITNOMIC_TOKEN", "token-github-actions")
+    game = host("turns", seed=None, with_engine=True)
+    game.hub.owner_type = "Organization"
+    first_run(game)
+    config = read_config(game.root)
+    assert (config.dice.source, config.forge.repo, config.forge.issue) == ("beacon", "host/game", 2)
+    assert (config.site_url, game.hub.issues[2].pinned) == ("https://host.github.io/game/", True)
+    [note] = game.said(2)
+    steps = re.findall(r"- \[ \] \*\*([\w ]+):", note)
+    assert steps == ["Pages", "Protection", "Runs from forks", "Referee"]
+    assert game.hub.dispatches == [("publish.yml", game.hub.main())]
+    assert first_run(game).stdout == "Nothing new.\n"
+
+
+def test_a_first_run_leaves_a_game_that_has_begun_as_it_is(game, monkeypatch):
+    monkeypatch.setenv("GITNOMIC_TOKEN", "token-github-actions")
+    assert (first_run(game).stdout, len(game.hub.issues)) == ("Nothing new.\n", 1)
+
+
+def test_a_first_run_that_may_open_no_issue_still_referees(host, monkeypatch):
+    monkeypatch.setenv("GITNOMIC_TOKEN", "token-github-actions")
+    game = host()
+    game.say("ann", "/join")
+    game.hub.intercept = lambda r, perform: Reply(410) if r.path.endswith("/issues") else perform()
+    assert "could not be set up" in first_run(game).stderr
+    assert list(game.game.roster) == ["ann"]

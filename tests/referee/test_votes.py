@@ -395,6 +395,7 @@ def test_closing_withdraws_a_proposal_only_if_its_author_does_it(game):
     game.sync()
     assert (game.proposal(1).status, game.proposal(2).status) == ("withdrawn", "open")
     assert "still in play" in game.comment(other)
+    game.assert_idle()
     assert len(game.assert_idle()) == 3
     for name in ("ann", "cy"):
         game.say(name, "/vote for", on=other)

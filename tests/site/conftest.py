@@ -8,13 +8,6 @@ from gitnomic.site.server import Server
 from tests.support.games import Table, gitnomic, rule
 from tests.support.sites import Site, configure
 
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-]
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script></title></text>&amp;<top>"
 
 COURT = """
@@ -161,16 +154,6 @@ def server(top):
         threading.Thread(target=running.serve_forever, args=(0.05,), daemon=True).start()
         yield running
         running.shutdown()
-
-
-# Playwright keeps an event loop running in its thread, so it is stopped before other tests run.
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        pytest.skip("chromium is not on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
 @pytest.fixture

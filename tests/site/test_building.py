@@ -190,3 +190,23 @@ def test_the_search_index_stays_small_however_much_there_is():
         index.add(Page(f"rules/{number}/", f"Rule {number}", "Rules", "", (), "é<word> " * 2000, 3))
     assert len(index.entries) == 500
     assert 2_000_000 < len(str(index.entries).encode()) < 5_000_000
+
+
+@pytest.mark.parametrize(
+    ("gitea", "editor"), [("", "/new/main?filename=proposals/"), ("true", "/_new/main/proposals?")]
+)
+def test_a_game_that_names_no_forge_links_to_that_of_its_workflow(
+    new_game, monkeypatch, gitea, editor
+):
+    table = new_game(start=None)
+    monkeypatch.setenv("GITHUB_SERVER_URL", "https://forge.example")
+    monkeypatch.setenv("GITHUB_REPOSITORY", "ann/game")
+    monkeypatch.setenv("GITEA_ACTIONS", gitea)
+    assert table.cli("publish").exit_code == 0
+    site = table.root / "site"
+    home, play, propose = ((site / n / "index.html").read_text() for n in ("", "play", "propose"))
+    assert 'href="https://forge.example/ann/game/issues"' in home
+    assert "--as NAME" not in home + play + propose
+    assert ("does not wake the referee" in play) == bool(gitea)
+    [form] = (site / "propose").glob("*.json")
+    assert f"https://forge.example/ann/game{editor}" in form.read_text()

@@ -131,7 +131,7 @@ def test_a_redline_leaves_out_what_is_far_from_the_change():
         (
             "gitea",
             "http://h.invalid/git/",
-            "http://h.invalid/git/o/r/_new/main/proposals?filename=",
+            "http://h.invalid/git/o/r/_new/main/proposals?name=",
         ),
         ("gitea", "javascript://alert(1)", ""),
     ],

@@ -2,6 +2,7 @@
 
 import time
 
+import msgspec
 from py_arkworks_bls12381 import G2Point, Scalar
 
 from gitnomic.beacon.rounds import due, message
@@ -19,6 +20,11 @@ class FakeBeacon(Loopback):
         self.secret = Scalar(secret)
         key = bytes((G2Point() * self.secret).to_compressed_bytes()).hex()
         self.config = BeaconConfig((self.url,), "ab" * 32, key, 1_600_000_000, 1, 1, patience)
+
+    @property
+    def settings(self):
+        """For nomic.toml."""
+        return {f"beacon.{name}": value for name, value in msgspec.to_builtins(self.config).items()}
 
     def sign(self, number):
         return bytes((message(number) * self.secret).to_compressed_bytes()).hex()

@@ -39,7 +39,8 @@ ISSUE_INDEXER_TYPE = db
 [cron.update_checker]
 ENABLED = false
 [actions]
-ENABLED = false
+ENABLED = {actions}
+DEFAULT_ACTIONS_URL = self
 [log]
 LEVEL = Warn
 """
@@ -72,12 +73,12 @@ class Server:
         assert response.is_success, f"{method} {path}: {response.text}"
         return response.json() if response.content else None
 
-    def token(self, login):
+    def token(self, login, scopes=("all",)):
         if login not in self.tokens:
             if login != "host":
                 user = {"username": login, "email": f"{login}@example.com", "password": PASSWORD}
                 self.call("host", "POST", "/admin/users", user | {"must_change_password": False})
-            form = {"name": "tests", "scopes": ["all"]}
+            form = {"name": "tests", "scopes": scopes}
             made = self._client.post(f"/users/{login}/tokens", json=form, auth=(login, PASSWORD))
             self.tokens[login] = made.json()["sha1"]
         return self.tokens[login]
@@ -91,16 +92,17 @@ class Server:
 
     def open_pull(self, login, repo, path, text):
         """Fork the repository, add a file on the branch `idea`, and open a pull request."""
-        fork = self.call(login, "POST", f"/repos/{repo}/forks", {})["full_name"]
+        made = self.call(login, "POST", f"/repos/{repo}/forks", {})
+        fork, branch = made["full_name"], made["default_branch"]
         content = base64.b64encode(text.encode()).decode()
-        form = {"content": content, "branch": "main", "new_branch": "idea"}
+        form = {"content": content, "branch": branch, "new_branch": "idea"}
         self.call(login, "POST", f"/repos/{fork}/contents/{path}", form)
-        form = {"head": f"{login}:idea", "base": "main", "title": "An idea"}
+        form = {"head": f"{login}:idea", "base": branch, "title": "An idea"}
         return self.call(login, "POST", f"/repos/{repo}/pulls", form)["number"]
 
 
 @contextmanager
-def running():
+def running(actions=False):
     program = shutil.which("gitea")
     if program is None:
         pytest.skip("gitea is not on PATH")
@@ -109,7 +111,8 @@ def running():
         with socket.socket() as spare:
             spare.bind(("127.0.0.1", 0))
             port = spare.getsockname()[1]
-        (home / "app.ini").write_text(_SETTINGS.format(home=home, port=port))
+        settings = _SETTINGS.format(home=home, port=port, actions=str(actions).lower())
+        (home / "app.ini").write_text(settings)
         options = {"cwd": home, "env": {"HOME": folder, "PATH": os.environ["PATH"]}}
         if os.geteuid() == 0:
             # Gitea refuses to run as root, and another user may not reach the checkout.

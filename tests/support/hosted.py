@@ -2,6 +2,7 @@
 
 import copy
 import shutil
+import subprocess
 
 from gitnomic.forges.github import GitHub
 from gitnomic.formats.settings import with_settings
@@ -69,9 +70,9 @@ def changes(text, title="A change"):
 class Hosted:
     """`hub` is the forge, whose issue 1 takes commands; `root` is the referee's checkout."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, branch="main"):
         folder.mkdir(parents=True, exist_ok=True)
-        self.hub = FakeGitHub(folder)
+        self.hub = FakeGitHub(folder, branch=branch)
         self.root = folder / "checkout"
         self.login, self.environ = "github-actions", {}
 
@@ -86,6 +87,7 @@ class Hosted:
         rules = shipped.starter(rules) if isinstance(rules, str) else rules
         found(self.root, Founding(rules, "Test", "", seed), START, with_engine)
         self.hub.create()
+        git(self.root, "branch", "--move", self.hub.branch)
         git(self.root, "remote", "add", "origin", "../origin.git")
         workflow = self.root / ".github/workflows/publish.yml"
         if not workflow.exists():
@@ -100,7 +102,7 @@ class Hosted:
         file.write_text(with_settings(file.read_text(), settings))
         git(self.root, "add", "--all")
         git(self.root, "commit", "--quiet", "--allow-empty", "-m", "Change the settings")
-        git(self.root, "push", "--quiet", "origin", "main")
+        git(self.root, "push", "--quiet", "origin", self.hub.branch)
 
     def start(self, players=("ann", "bob", "cy"), command="/start"):
         for name in players:
@@ -114,7 +116,7 @@ class Hosted:
         """The same game and the same forge, to go on from here in another way."""
         shutil.copytree(self.hub.folder, folder)
         twin = Hosted(folder)
-        kept = {*vars(World(folder)), "dispatches"} - {"folder", "origin"}
+        kept = {*vars(World(folder)), "dispatches", "publishing"} - {"folder", "origin"}
         vars(twin.hub).update(copy.deepcopy({name: vars(self.hub)[name] for name in kept}))
         return twin
 
@@ -169,19 +171,30 @@ class Hosted:
         return body
 
     def on_main(self, path):
-        return git(self.hub.origin, "show", f"main:{path}")
+        return git(self.hub.origin, "show", f"{self.hub.branch}:{path}")
 
     def state(self, pull):
         return self.hub.issues[pull].state
 
     def assert_idle(self):
-        """Another run finds nothing to do. Returns its requests."""
-        refs, asked = git(self.hub.origin, "for-each-ref"), len(self.hub.requests)
+        """Another run at most notes that the site is up. Returns its requests."""
+
+        def refs():
+            listed = git(self.hub.origin, "for-each-ref").splitlines()
+            return [ref for ref in listed if "/marks/site-up/" not in ref]
+
+        before, asked = refs(), len(self.hub.requests)
         self.sync()
         requests = self.hub.requests[asked:]
         assert [f"{r.method} {r.path}" for r in requests if is_write(r)] == []
-        assert git(self.hub.origin, "for-each-ref") == refs
+        assert refs() == before
         return requests
+
+    def history(self):
+        """Every byte that the game's branch has ever held."""
+        names = git(self.hub.origin, "rev-list", "--objects", "--no-object-names", self.hub.branch)
+        command = ["git", "-C", self.hub.origin, "cat-file", "--batch"]
+        return subprocess.run(command, input=names.encode(), capture_output=True, check=True).stdout
 
     def assert_sound(self):
         self.assert_idle()

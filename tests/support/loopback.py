@@ -25,6 +25,8 @@ class Reply:
     status: int = 200
     json: object = None
     headers: dict = field(default_factory=dict)
+    # Sent in place of JSON.
+    content: bytes = b""
 
 
 class Loopback:
@@ -56,18 +58,27 @@ def _handler(service):
         def respond(self):
             url = urlsplit(self.path)
             headers = {name.lower(): value for name, value in self.headers.items()}
-            body = self.rfile.read(int(headers.get("content-length", 0)))
+            body = self.body(headers)
             request = Request(self.command, url.path, dict(parse_qsl(url.query)), headers, body)
             with service.lock:
                 service.requests.append(request)
                 reply = service.answer(request)
-            content = b"" if reply.json is None else json.dumps(reply.json).encode()
+            content = reply.content if reply.json is None else json.dumps(reply.json).encode()
             self.send_response_only(reply.status)
             sent = {"Date": self.date_time_string(), "Content-Type": "application/json"}
             for name, value in (sent | reply.headers | {"Content-Length": len(content)}).items():
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(content)
+
+        def body(self, headers):
+            if headers.get("transfer-encoding") != "chunked":
+                return self.rfile.read(int(headers.get("content-length", 0)))
+            chunks = []
+            while size := int(self.rfile.readline(), 16):
+                chunks.append(self.rfile.read(size + 2)[:-2])
+            self.rfile.readline()
+            return b"".join(chunks)
 
         do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = respond  # noqa: N815
 

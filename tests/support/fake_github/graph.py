@@ -21,7 +21,16 @@ def answer(world, query, variables):
     document, errors = _document(query)
     if errors:
         return {"errors": [error.formatted for error in errors]}
-    result = execute_sync(SCHEMA, document, _root(world), variable_values=variables)
+
+    def guard(resolve, parent, info, **arguments):
+        if f"{info.parent_type.name}.{info.field_name}" in world.forbidden:
+            message = "Resource not accessible by integration"
+            raise GraphQLError(message, extensions={"type": "FORBIDDEN"})
+        return resolve(parent, info, **arguments)
+
+    guards = [guard] if world.forbidden else None
+    root = _root(world)
+    result = execute_sync(SCHEMA, document, root, variable_values=variables, middleware=guards)
     errors = [error.formatted | (error.extensions or {}) for error in result.errors or ()]
     return {"data": result.data} | ({"errors": errors} if errors else {})
 
@@ -56,14 +65,24 @@ def _root(world):
     def repository(_, owner, name):
         if f"{owner}/{name}" != world.repo:
             raise _missing(f"a Repository with the name '{owner}/{name}'")
-        return {"issue": issue, "issues": issues, "pullRequest": pull, "pullRequests": pulls}
+        found = {"issue": issue, "issues": issues, "pullRequest": pull, "pullRequests": pulls}
+        classic = world.classic or {}
+        rule = {"requiresDeployments": classic.get("deployments", False)}
+        queue = {"id": "MQ_1"} if classic.get("queue") else None
+        return found | {"mergeQueue": queue, "ref": {"branchProtectionRule": rule}}
 
-    def pin(info, input):
-        number = int(input["issueId"].removeprefix("I_"))
-        world.issues[number].pinned = True
-        return {"issue": issue(info, number)}
+    def pinning(pinned):
+        def resolve(info, input):
+            if pinned and sum(issue.pinned for issue in world.issues.values()) >= 3:
+                message = "Maximum 3 pinned issues per repository"
+                raise GraphQLError(message, extensions={"type": "UNPROCESSABLE"})
+            number = int(input["issueId"].removeprefix("I_"))
+            world.issues[number].pinned = pinned
+            return {"issue": issue(info, number)}
 
-    return {"repository": repository, "pinIssue": pin}
+        return resolve
+
+    return {"repository": repository, "pinIssue": pinning(True), "unpinIssue": pinning(False)}
 
 
 def _page(items, shape, first=None, after=None):

@@ -1,5 +1,7 @@
 """REST replies, with every field that GitHub's OpenAPI description requires."""
 
+import re
+
 from gitnomic.model.clock import iso
 
 _USER_LINKS = (
@@ -55,7 +57,11 @@ def repository(hub):
         | _each("fork has_projects has_wiki has_discussions archived disabled", False)
         | _dates(hub.now)
         | {"id": 1, "node_id": "R_1", "name": name, "full_name": hub.repo}
-        | {"owner": user(hub, hub.user(owner)), "private": hub.private, "default_branch": "main"}
+        | {
+            "owner": user(hub, hub.user(owner)) | {"type": hub.owner_type},
+            "private": hub.private,
+            "default_branch": hub.branch,
+        }
         | {"html_url": f"{hub.url}/{hub.repo}", "clone_url": str(hub.origin)}
         | {"has_issues": True, "has_pages": bool(hub.pages), "pushed_at": iso(hub.now)}
     )
@@ -99,17 +105,48 @@ def pull(hub, item):
         | {"head": end("work", item.head), "base": end(item.base, hub.main())}
         | {"_links": _each(f"self {_PULL_LINKS}", {"href": url}), "author_association": "NONE"}
         | {"merged": item.state == "MERGED", "mergeable_state": "unknown"}
-        | {"maintainer_can_modify": False}
+        | {"maintainer_can_modify": False, "draft": item.draft}
     )
 
 
 def review(hub, number, item):
     url = f"{hub.repo_api}/pulls/{number}"
     return (
-        {"id": item.id, "node_id": f"PRR_{item.id}", "user": user(hub, item.author), "body": ""}
+        {"id": item.id, "node_id": f"PRR_{item.id}", "user": user(hub, item.author)}
+        | {"body": item.body}
         | {"state": item.state, "commit_id": item.commit, "author_association": "NONE"}
         | {"html_url": url, "pull_request_url": url}
+        | ({"submitted_at": iso(item.submitted)} if item.submitted else {})
         | {"_links": _each("html pull_request", {"href": url})}
+    )
+
+
+def event(hub, item):
+    name = re.sub(r"(?<=.)(?=[A-Z])", "_", item["kind"].removesuffix("Event")).lower()
+    dismissal = item.get("review") and {
+        "review_id": item["review"].id,
+        "state": item["previous"].lower(),
+        "dismissal_message": None,
+    }
+    return (
+        {"id": 1, "node_id": "E_1", "url": hub.repo_api, "event": name, "commit_url": None}
+        | {"actor": user(hub, item["actor"]), "created_at": iso(item["time"])}
+        | {"commit_id": item.get("after")}
+        | ({"dismissed_review": dismissal} if dismissal else {})
+    )
+
+
+def run(hub, item):
+    links = "html jobs logs check_suite artifacts cancel rerun workflow"
+    return (
+        _links(f"{hub.repo_api}/actions/runs/1", links)
+        | _dates(item.created)
+        | _each("id run_number workflow_id", 1)
+        | _each("repository head_repository", repository(hub))
+        | {"node_id": "WR_1", "head_branch": hub.branch, "head_sha": item.commit}
+        | {"path": ".github/workflows/publish.yml", "display_title": "Publish"}
+        | {"event": "workflow_dispatch", "pull_requests": [], "head_commit": None}
+        | {"status": "completed" if item.conclusion else "queued", "conclusion": item.conclusion}
     )
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 # Real ids of reviews and comments no longer fit in 32 bits.
 FIRST_ID = 5_000_000_000
 START = 1_800_000_000
+MOST_COMMENTS = 2500
 _QUIET = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     **{f"GIT_{who}_NAME": "example" for who in ("AUTHOR", "COMMITTER")},
@@ -27,6 +28,10 @@ def git(folder, *arguments, stdin=None):
 
 class Unprocessable(Exception):
     """What GitHub answers with 422."""
+
+
+class Disallowed(Exception):
+    """What GitHub answers with 403."""
 
 
 @dataclass
@@ -77,21 +82,31 @@ class Issue:
     events: list = field(default_factory=list)
 
 
+@dataclass
+class Run:
+    """A run of the publishing workflow. It has no conclusion until it ends."""
+
+    commit: str
+    created: int
+    conclusion: str | None = None
+
+
 class World:
     """Each act takes `tick` seconds; 0 freezes the clock."""
 
-    def __init__(self, folder, repo="host/game"):
+    def __init__(self, folder, repo="host/game", branch="main"):
         self.folder = folder
-        self.repo = repo
+        self.repo, self.branch = repo, branch
         self.origin = folder / "origin.git"
         self.now, self.tick = START, 1
         self.users = {"github-actions": User(41898282, "github-actions", "Bot")}
         self.issues, self.comments = {}, {}
         self._last_id, self._last_user = FIRST_ID, 1000
         self._main = ""
+        self.runs = []
 
     def create(self):
-        git(self.folder, "init", "--quiet", "--bare", "--template=", "-b", "main", self.origin)
+        git(self.folder, "init", "--quiet", "--bare", "--template=", "-b", self.branch, self.origin)
         with (self.origin / "config").open("a") as config:
             config.write("[uploadpack]\nallowAnySHA1InWant = true\n[receive]\nautogc = false\n")
 
@@ -124,6 +139,8 @@ class World:
     def comment(self, login, number, body, takes_time=True):
         if len(body) > 65_536:
             raise Unprocessable("body is too long (maximum is 65536 characters)")
+        if len(self.comments) >= MOST_COMMENTS and len(self.thread(number)) >= MOST_COMMENTS:
+            raise Disallowed("Commenting is disabled on issues with more than 2500 comments")
         time = self.act() if takes_time else self.now
         comment = Comment(self._next_id(), number, self.user(login), body, time)
         self.comments[comment.id] = comment
@@ -162,10 +179,9 @@ class World:
         self.issues[number].events.append(event)
 
     def main(self):
-        loose = self.origin / "refs/heads/main"
-        return (
-            loose.read_text().strip() if loose.exists() else git(self.origin, "rev-parse", "main")
-        )
+        loose = self.origin / "refs/heads" / self.branch
+        is_loose = loose.exists()
+        return loose.read_text().strip() if is_loose else git(self.origin, "rev-parse", self.branch)
 
     def fork(self, user):
         """A fork shares its parent's objects, as on GitHub."""
@@ -195,7 +211,7 @@ class World:
 
     def open_pull(self, login, files, title="A proposal", parent=None, date=None, **settings):
         number = self.open_issue(login, title)
-        vars(self.issues[number]).update(settings)
+        vars(self.issues[number]).update({"base": self.branch} | settings)
         self._move(number, self.commit(login, parent or self.main(), files, date=date))
         return number
 
@@ -244,7 +260,8 @@ class World:
 
     def push_to_main(self, login, files, merge=None):
         head = self.commit(login, self.main(), files, merge)
-        git(self.fork(self.user(login)), "push", "--quiet", self.origin, f"{head}:refs/heads/main")
+        wanted = f"{head}:refs/heads/{self.branch}"
+        git(self.fork(self.user(login)), "push", "--quiet", self.origin, wanted)
 
     def notice_merges(self):
         """A pull request is merged once its head can be reached from main."""
@@ -252,7 +269,7 @@ class World:
         if pulls and self._main != self.main():
             self._main = self.main()
             merged = git(
-                self.origin, "for-each-ref", "--merged=main", "--format=%(refname)"
+                self.origin, "for-each-ref", f"--merged={self.branch}", "--format=%(refname)"
             ).split()
             for pull in pulls:
                 if f"refs/pull/{pull.number}/head" in merged:

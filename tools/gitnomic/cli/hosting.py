@@ -1,5 +1,6 @@
 """`setup` and `doctor`."""
 
+import os
 from pathlib import Path
 
 import click
@@ -35,7 +36,12 @@ def _game_at(folder: Path) -> Path | None:
 @click.command()
 @click.argument("name", metavar="[OWNER/NAME]", required=False)
 @forge_options
-@click.option("--private", is_flag=True, help="If the repository must be made, make it private.")
+@click.option(
+    "--private",
+    is_flag=True,
+    help="If the repository must be made, make it private. On GitHub, collaborators on a personal "
+    "repository can write to it, and so are trusted.",
+)
 @click.option(
     "--rules",
     "starter",
@@ -43,6 +49,12 @@ def _game_at(folder: Path) -> Path | None:
     help=f"For a new game; by default, {shipped.DEFAULT_STARTER}.",
 )
 @click.option("--slack-channel", metavar="ID", help="Where to post, such as C0123ABCD.")
+@click.option(
+    "--fast-relay",
+    is_flag=True,
+    help="On GitHub, also wake the referee for a pull request that has a conflict, or that comes "
+    "from a brand-new account.",
+)
 def setup(
     name: str | None,
     kind: Kind | None,
@@ -51,16 +63,22 @@ def setup(
     private: bool,
     starter: str | None,
     slack_channel: str | None,
+    fast_relay: bool = False,
 ) -> None:
     """Put a game on GitHub or Gitea, ready to play.
 
     Inside a game, this hosts that game. Anywhere else it makes a folder NAME, with the game
     that the repository holds or else a new one. It is safe to run again.
+
+    On Gitea the workflows need a token of their own. Unless they have one, yours is stored as the
+    secret GITNOMIC_TOKEN. To store another, put it in GITNOMIC_REFEREE_TOKEN.
     """
     root = _game_at(context.folder())
     if root and starter:
         raise click.UsageError(f"--rules is for a new game, and {root} is one already.")
     host = _host(forge_of(root, kind, url, name or repo))
+    if fast_relay and host.where.kind != "github":
+        raise click.UsageError("--fast-relay is for GitHub. Gitea needs no relay.")
     folder = root or context.folder() / host.where.repo.partition("/")[2]
     is_game = (folder / "nomic.toml").is_file()
     existing = host.admin.repository()
@@ -76,9 +94,15 @@ def setup(
     if not is_game:
         hosting.obtain(host, repository, folder, Founding(rules, title), context.now())
     wishes = {"chat.slack_channel": slack_channel} if slack_channel else {}
-    found = hosting.go_live(host, repository, folder, wishes, context.now())
+    theirs = os.environ.get("GITNOMIC_REFEREE_TOKEN", "").strip()
+    found = hosting.go_live(host, repository, folder, wishes, context.now(), fast_relay, theirs)
     sound = _show(host, repository, found)
-    output.line(f"\nThe game is at {repository.url}, and your copy is in {folder}.", fg="green")
+    where = f"\nThe game is at {repository.url}, and your copy is in {folder}."
+    output.line(where, fg="green" if sound else None)
+    if not all(finding.ok for finding in found):
+        output.line(
+            "It may not play until each line marked FIX or ? above is seen to.", fg="yellow"
+        )
     issue = f"{repository.url}/issues/{read_config(folder).forge.issue}"
     output.hint(f"Players say /join at {issue}, and then the referee says /start.")
     click.get_current_context().exit(0 if sound else 1)

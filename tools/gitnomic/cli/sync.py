@@ -9,12 +9,14 @@ import click
 from msgspec.structs import replace
 
 from gitnomic.cli import context, output
-from gitnomic.forges.address import connect, resolve
+from gitnomic.forges.address import administer, connect, resolve
 from gitnomic.model.config import ForgeConfig
 from gitnomic.model.effects import Said
 from gitnomic.model.problem import Unavailable
 from gitnomic.model.record import Record
+from gitnomic.referee import first_run
 from gitnomic.referee.clone import remote_url
+from gitnomic.referee.hosting import Host
 from gitnomic.referee.run import Run
 from gitnomic.store.files import read_config
 from gitnomic.store.repo import Repo
@@ -54,14 +56,24 @@ def forge_of(
 
 @click.command()
 @click.option("--dry-run", is_flag=True, help="Say what would be done, and push and post nothing.")
+@click.option(
+    "--set-up",
+    is_flag=True,
+    help="If the game is new and was never set up, first do what this token can of `setup`.",
+)
 @forge_options
-def sync(dry_run: bool, kind: Kind | None, url: str | None, repo: str | None) -> None:
+def sync(
+    dry_run: bool, kind: Kind | None, url: str | None, repo: str | None, set_up: bool = False
+) -> None:
     """Referee a hosted game: read the forge, play, push and reply."""
     root = context.root()
     where, secret = forge_of(root, kind, url, repo), token()
     run = Run(root, connect(where, secret), secret, os.environ, dry_run)
     report = run.report
     try:
+        if set_up and not dry_run and first_run.is_due(root):
+            host = Host(where, run.forge, administer(where, secret), secret)
+            report.warnings += first_run.set_up(host, root, context.now())
         run.sync()
     finally:
         # What was pushed before a failure has still happened.
@@ -70,7 +82,7 @@ def sync(dry_run: bool, kind: Kind | None, url: str | None, repo: str | None) ->
         for deed in report.deeds:
             output.hint(f"{'would ' * dry_run}{deed}")
         for warning in report.warnings:
-            output.line(f"warning: {warning}", err=True, fg="yellow")
+            output.line(f"warning: {_for_a_log(warning)}", err=True, fg="yellow")
     if report.waiting is not None:
         output.line("What follows rolls dice, and waits for a round of the beacon.")
     elif not (report.records or report.deeds or report.pushed):
@@ -84,6 +96,9 @@ def _tell(record: Record) -> None:
     texts += [f"{record.input.actor} is refused: {record.refusal}"] if record.refusal else []
     texts += [f"fault: {fault}" for fault in record.faults]
     for text in texts:
-        # A workflow obeys a line that starts with `::` or holds `##[`, so none may.
-        line = " ".join(text.split()).replace("##[", "# #[")
-        output.line(f"{record.seq:>5}  {line[:300]}")
+        output.line(f"{record.seq:>5}  {_for_a_log(text)[:300]}")
+
+
+def _for_a_log(text: str) -> str:
+    """A workflow obeys a line that starts with `::` or holds `##[`, so none may."""
+    return " ".join(text.split()).replace("##[", "# #[")

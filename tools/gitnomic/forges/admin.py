@@ -1,7 +1,7 @@
 """What setting a game up has in common on both forges."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel
@@ -56,21 +56,46 @@ class RestAdmin(ABC):
         response = self.forge.http.write("POST", f"{self.forge.api}/{place}/repos", form)
         return self.describe(parse(RepositoryPayload, body(response)))
 
-    def find_command_issue(self) -> Issue | None:
-        issues = (parse(Issue, item) for item in self.forge.pages("/issues", state="open"))
+    def find_command_issue(self, number: int = 0) -> Issue | None:
+        """The open issue of that number, or else of the usual title."""
+        listed = (parse(Issue, item) for item in self.forge.pages("/issues", state="open"))
+        issues = [issue for issue in listed if not issue.pull_request]
         # Anyone can open an issue of that title, but not before the host's.
-        named = [i for i in issues if i.title == COMMAND_ISSUE and not i.pull_request]
+        named = [i for i in issues if i.number == number] or [
+            i for i in issues if i.title == COMMAND_ISSUE
+        ]
         return min(named, key=lambda issue: issue.number, default=None)
 
-    def command_issue(self) -> int | None:
-        issue = self.find_command_issue()
+    def command_issue(self, number: int = 0) -> int | None:
+        issue = self.find_command_issue(number)
         return issue.number if issue else None
 
     def open_command_issue(self, text: str) -> int:
-        form = {"title": COMMAND_ISSUE, "body": text}
-        return parse(
-            Issue, body(self.forge.http.write("POST", self.forge.at("/issues"), form))
-        ).number
+        return self.forge.open_thread(COMMAND_ISSUE, text)
+
+    def workflow_states(self) -> dict[str, str]:
+        """The state of each workflow that the forge lists, by its file's name."""
+        listed = (self.get("/actions/workflows?per_page=100") or {}).get("workflows") or []
+        return {item["path"].rpartition("/")[2]: item["state"] for item in listed}
+
+    def check_workflows(self, subject: str, names: Sequence[str], unlisted_fix: str) -> Finding:
+        states = self.workflow_states()
+        if missing := [name for name in names if name not in states]:
+            return Finding(
+                subject, False, f"the forge does not list {', '.join(missing)}", unlisted_fix
+            )
+        off = [name for name in names if states[name] != "active"]
+        if not off:
+            return Finding(subject, True, "all are switched on")
+        quiet = any(states[name] == "disabled_inactivity" for name in off)
+        why = ", as happens to a schedule after 60 quiet days" if quiet else ""
+        return Finding(
+            subject,
+            False,
+            f"{', '.join(off)} switched off{why}",
+            "Actions > the workflow > Enable workflow.",
+            lambda: [self.change("PUT", f"/actions/workflows/{name}/enable")() for name in off],
+        )
 
 
 def findings(checks: Mapping[str, Callable[[str], Finding]]) -> list[Finding]:

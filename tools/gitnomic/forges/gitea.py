@@ -5,23 +5,29 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any, Literal
 
+from msgspec.structs import replace
 from pydantic import BaseModel
 
-from gitnomic.forges.interface import PUBLISH_WORKFLOW
-from gitnomic.forges.rest import GITEA_ACTIONS, IssueComment, RestForge, Time, User, account
+from gitnomic.forges.interface import PUBLISH_WORKFLOW, Publication, State
+from gitnomic.forges.rest import (
+    GITEA_ACTIONS,
+    IssueComment,
+    PullPayload,
+    RestForge,
+    Time,
+    User,
+    account,
+)
 from gitnomic.forges.snapshot import (
     Aside,
     Closing,
-    Comment,
     ForcePush,
     PullRequest,
     Review,
     Snapshot,
     Watch,
-    opening,
 )
 from gitnomic.forges.transport import Denied, Transport, body, clock, parse
-from gitnomic.model.clock import iso
 
 _API = "/api/v1"
 _NO_MERGES = (
@@ -29,24 +35,6 @@ _NO_MERGES = (
     "Run `gitnomic setup`, or tick Manually merged in Settings > Repository > Pull Requests."
 )
 _CHOICES: dict[str, Literal["for", "against"]] = {"APPROVED": "for", "REQUEST_CHANGES": "against"}
-
-
-class _Branch(BaseModel):
-    ref: str
-    sha: str
-    repo: object = None
-
-
-class _Pull(BaseModel):
-    number: int
-    title: str
-    user: User | None = None
-    state: Literal["open", "closed"]
-    merged: bool = False
-    draft: bool = False
-    base: _Branch
-    head: _Branch
-    created_at: Time
 
 
 class _Review(BaseModel):
@@ -58,8 +46,17 @@ class _Review(BaseModel):
     submitted_at: Time
 
 
-class _Issue(IssueComment):
-    number: int
+class _Task(BaseModel):
+    workflow_id: str
+    head_branch: str
+    head_sha: str
+    status: str
+    created_at: Time
+
+    def publication(self) -> Publication:
+        failed = self.status in ("failure", "cancelled")
+        state: State = "done" if self.status == "success" else "failed" if failed else "running"
+        return Publication(self.head_sha, self.created_at, state)
 
 
 class _Merging(BaseModel):
@@ -95,6 +92,7 @@ class Gitea(RestForge):
     def __init__(self, url: str, repo: str, token: str) -> None:
         api = url.rstrip("/").removesuffix(_API) + _API
         super().__init__(Transport({"Authorization": f"token {token}"}), api, repo)
+        self.token = token
 
     @property
     def web_url(self) -> str:
@@ -111,14 +109,14 @@ class Gitea(RestForge):
         for number in sorted(watch.pulls - {pull.number for pull in found}):
             response = self.http.read(self.at(f"/pulls/{number}"), allow=(404,))
             if response.is_success:
-                found.append(parse(_Pull, body(response)))
+                found.append(parse(PullPayload, body(response)))
         pulls = {pull.number: self._whole(pull) for pull in found}
-        comments, openings = self.comments_since(watch.since), self._openings(watch.since)
+        comments, openings = self.comments_since(watch.since), self.openings_since(watch.since)
         return Snapshot(clock(first), me or GITEA_ACTIONS, pulls, comments, openings)
 
-    def _open_pulls(self) -> list[_Pull]:
-        def listed() -> list[_Pull]:
-            return parse(list[_Pull], list(self.pages("/pulls", state="open", sort="oldest")))
+    def _open_pulls(self) -> list[PullPayload]:
+        def listed() -> list[PullPayload]:
+            return parse(list[PullPayload], list(self.pages("/pulls", state="open", sort="oldest")))
 
         try:
             return listed()
@@ -129,25 +127,7 @@ class Gitea(RestForge):
         # then it has no list of pull requests.
         return [] if parse(_Filling, body(self.http.read(self.at()))).empty else listed()
 
-    def _openings(self, since: int) -> tuple[Comment, ...]:
-        wanted = {"type": "issues", "state": "all", "since": iso(max(since - 1, 0))}
-        try:
-            found = parse(list[_Issue], list(self.pages("/issues", **wanted)))
-        except Denied as denied:
-            if denied.status != 404:
-                raise
-            # The repository has its issues switched off.
-            return ()
-        # Gitea does not tell an edit from any other update, so each counts as one.
-        return tuple(
-            opening(
-                i.number, account(i.user), i.body or "", i.created_at, i.updated_at > i.created_at
-            )
-            for i in found
-            if i.created_at >= since
-        )
-
-    def _whole(self, pull: _Pull) -> PullRequest:
+    def _whole(self, pull: PullPayload) -> PullRequest:
         number = pull.number
         # Asked for no page, the timeline comes whole. Its pages can be short before the last.
         timeline = body(self.http.read(self.at(f"/issues/{number}/timeline")))
@@ -157,16 +137,8 @@ class Gitea(RestForge):
         submitted = {e.review_id: e.created_at for e in events if e.type == "review"}
         places = {e.review_id: e.id for e in events if e.type == "review"}
         pushes = (_force_push(event) for event in events if event.type == "pull_push")
-        return PullRequest(
-            number=number,
-            title=pull.title,
-            author=account(pull.user),
-            state="merged" if pull.merged else pull.state,
-            draft=pull.draft,
-            base=pull.base.ref,
-            head=pull.head.sha,
-            created=pull.created_at,
-            orphaned=pull.head.repo is None,
+        return replace(
+            pull.value(),
             reviews=tuple(
                 Review(
                     review.id,
@@ -191,6 +163,8 @@ class Gitea(RestForge):
                 for r in reviews
                 if r.state == "COMMENT"
             ),
+            # A run for a fork's comment gets no secrets, and none starts for a review.
+            wakes=False,
         )
 
     def pages(self, path: str, **params: object) -> Iterator[Any]:
@@ -211,6 +185,21 @@ class Gitea(RestForge):
         path = f"/actions/workflows/{PUBLISH_WORKFLOW}/dispatches"
         if not self.http.write("POST", self.at(path), {"ref": branch}, (404, 500)).is_success:
             raise Denied(404, "Gitea has Actions switched off, or does not know the workflow")
+
+    def publications(self, branch: str) -> list[Publication] | None:
+        # Only the owner may list runs. Anyone may list the tasks that a runner has taken.
+        response = self.http.read(self.at("/actions/tasks"), {"limit": 50}, allow=(403, 404))
+        if not response.is_success:
+            return None
+        return [
+            task.publication()
+            for task in parse(list[_Task], body(response).get("workflow_runs") or [])
+            if (task.workflow_id, task.head_branch) == (PUBLISH_WORKFLOW, branch)
+            and task.status != "skipped"
+        ]
+
+    def pin(self, number: int, pinned: bool = True) -> None:
+        self.http.write("POST" if pinned else "DELETE", self.at(f"/issues/{number}/pin"))
 
     def mark_merged(self, pull: int, commit: str) -> str:
         # Refused where the host has not allowed manual merges, or if Gitea saw it first.

@@ -5,21 +5,25 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from msgspec.structs import replace
+from pydantic import BaseModel
 
+from gitnomic.forges.github_gaps import has_gap, is_gap, pull_by_rest, with_gaps
 from gitnomic.forges.github_queries import (
     ISSUES_QUERY,
     LISTS,
+    PIN,
     PULLS_A_PAGE,
+    UNPIN,
     IssueNode,
     Page,
     PullNode,
     overflow_query,
     pulls_query,
 )
-from gitnomic.forges.interface import PAGE
-from gitnomic.forges.rest import RestForge, User, account
+from gitnomic.forges.interface import PAGE, PUBLISH_WORKFLOW, Publication, State
+from gitnomic.forges.rest import IssuePayload, RestForge, Time, User, account
 from gitnomic.forges.snapshot import Account, Comment, PullRequest, Snapshot, Watch
-from gitnomic.forges.transport import Denied, Transport, body, clock, parse
+from gitnomic.forges.transport import Denied, Forbidden, Transport, body, clock, parse
 from gitnomic.model.clock import iso
 from gitnomic.model.problem import Unavailable
 
@@ -35,6 +39,20 @@ def api_root(url: str) -> str:
     if not url or urlsplit(url).hostname in ("github.com", "www.github.com"):
         return PUBLIC_API
     return f"{url}/v3" if url.endswith("/api") else url
+
+
+class _Numbered(BaseModel):
+    number: int
+
+
+class _Run(BaseModel):
+    head_sha: str
+    conclusion: str | None = None
+    created_at: Time
+
+    def publication(self) -> Publication:
+        ended: State = "done" if self.conclusion == "success" else "failed"
+        return Publication(self.head_sha, self.created_at, ended if self.conclusion else "running")
 
 
 class GitHub(RestForge):
@@ -88,54 +106,77 @@ class GitHub(RestForge):
         since = iso(max(watch.since - 1, 0))
         query = pulls_query(named, with_open=True, with_issues=True)
         found = self._repository(query, cursor=None, since=since)
-        pulls = {pull.number: pull for pull in self._pulls(watch, named, found)}
-        openings = tuple(c for c in self._openings(found, since) if c.time >= watch.since)
+        pulls, warnings = {}, []
+        for number, node in self._nodes(watch, named, found).items():
+            try:
+                pulls[number] = self._whole(number, node)
+            except Denied as denied:
+                warnings.append(f"pull request {number} cannot be read, and waits: {denied}")
+        openings = self._openings(found, watch.since)
         # REST cannot show an edit made within the second, and GraphQL can.
         edited = {c.id for pull in pulls.values() for c in pull.comments if c.edited}
         comments = tuple(
             replace(comment, edited=True) if comment.id in edited else comment
             for comment in self.comments_since(watch.since)
         )
-        return Snapshot(clock(first), me or ACTIONS, pulls, comments, openings)
+        return Snapshot(clock(first), me or ACTIONS, pulls, comments, openings, tuple(warnings))
 
-    def _openings(self, found: dict[str, Any], since: str) -> Iterator[Comment]:
-        while True:
+    def _openings(self, found: dict[str, Any], time: int) -> tuple[Comment, ...]:
+        nodes, since = [], iso(max(time - 1, 0))
+        while not has_gap(found.get("issues")):
             page = parse(Page[IssueNode], found.get("issues"))
-            yield from (node.value() for node in page.items)
-            if not page.page_info.has_next_page:
-                return
-            found = self._repository(ISSUES_QUERY, cursor=page.page_info.end_cursor, since=since)
-
-    def _pulls(
-        self, watch: Watch, named: list[int], found: dict[str, Any]
-    ) -> Iterator[PullRequest]:
-        nodes = [found.get(f"pull{number}") for number in named]
-        while True:
-            page = parse(Page[dict[str, Any]], found.get("pullRequests"))
             nodes += page.items
+            if not page.page_info.has_next_page:
+                return tuple(node.value() for node in nodes if node.created_at >= time)
+            found = self._repository(ISSUES_QUERY, cursor=page.page_info.end_cursor, since=since)
+        return self.openings_since(time)
+
+    def _nodes(self, watch: Watch, named: list[int], found: dict[str, Any]) -> dict[int, Any]:
+        """What GraphQL shows of each pull request, by its number."""
+        nodes = {number: found.get(f"pull{number}") for number in named}
+        listed: list[Any] = []
+        while True:
+            page = parse(Page[Any], found.get("pullRequests"))
+            listed += page.items
             if not page.page_info.has_next_page:
                 break
             query = pulls_query((), with_open=True)
             found = self._repository(query, cursor=page.page_info.end_cursor)
-        rest = sorted(watch.pulls - {node["number"] for node in nodes if node} - set(named))
+        if gaps := list(filter(is_gap, listed)):
+            # Only REST can say which ones those were.
+            every = parse(list[_Numbered], list(self.pages("/pulls", state="open")))
+            nodes |= {pull.number: gaps[0] for pull in every}
+        nodes |= {node["number"]: node for node in listed if not is_gap(node)}
+        rest = sorted(watch.pulls - set(nodes))
         for start in range(0, len(rest), PULLS_A_PAGE):
-            query = pulls_query(rest[start : start + PULLS_A_PAGE], with_open=False)
-            nodes += self._repository(query).values()
-        return (self._whole(node) for node in nodes if node)
+            numbers = rest[start : start + PULLS_A_PAGE]
+            found = self._repository(pulls_query(numbers, with_open=False))
+            nodes |= {number: found.get(f"pull{number}") for number in numbers}
+        return {number: node for number, node in nodes.items() if node}
 
-    def _whole(self, node: dict[str, Any]) -> PullRequest:
+    def _whole(self, number: int, node: Any) -> PullRequest:
+        if has_gap(node):
+            return pull_by_rest(self, number)
         for name in LISTS:
             page = parse(Page[object], node.get(name))
             while page.page_info.has_next_page:
                 cursor = page.page_info.end_cursor
-                found = self._repository(overflow_query(name), number=node["number"], cursor=cursor)
+                found = self._repository(overflow_query(name), number=number, cursor=cursor)
+                if has_gap(found):
+                    return pull_by_rest(self, number)
                 page = parse(Page[object], (found.get("pullRequest") or {}).get(name))
                 node[name]["nodes"] += page.nodes
         return parse(PullNode, node).value()
 
     def _repository(self, query: str, **variables: object) -> dict[str, Any]:
         owner, _, name = self.repo.partition("/")
-        data = self.http.query(self.graphql_url, query, {"owner": owner, "name": name, **variables})
+        variables |= {"owner": owner, "name": name}
+        try:
+            data = self.http.query(self.graphql_url, query, variables)
+        except Forbidden as forbidden:
+            if not (forbidden.data or {}).get("repository"):
+                raise
+            data = with_gaps(forbidden)
         if not data or not data.get("repository"):
             hint = "Check the name, and that the token may read the repository."
             raise Unavailable(f"GitHub has no repository {self.repo}", hint)
@@ -147,6 +188,18 @@ class GitHub(RestForge):
         while "next" in response.links:
             response = self.http.read(response.links["next"]["url"])
             yield from parse(list[object], body(response))
+
+    def publications(self, branch: str) -> list[Publication] | None:
+        path = self.at(f"/actions/workflows/{PUBLISH_WORKFLOW}/runs")
+        response = self.http.read(path, {"branch": branch, "per_page": 10}, allow=(403, 404))
+        if not response.is_success:
+            return None
+        runs = parse(list[_Run], body(response).get("workflow_runs"))
+        return [run.publication() for run in runs if run.conclusion != "skipped"]
+
+    def pin(self, number: int, pinned: bool = True) -> None:
+        issue = parse(IssuePayload, body(self.http.read(self.at(f"/issues/{number}"))))
+        self.http.mutate(self.graphql_url, PIN if pinned else UNPIN, {"issue": issue.node_id})
 
     def mark_merged(self, pull: int, commit: str) -> str:
         """GitHub sees for itself that the head has reached the main branch."""

@@ -1,22 +1,31 @@
 """The settings of a GitHub repository that a template does not copy."""
 
-from typing import Any
-
 from gitnomic.forges.admin import RepositoryPayload, RestAdmin, findings, no_command_issue
 from gitnomic.forges.github import GitHub
-from gitnomic.forges.interface import Finding, Repository
-from gitnomic.forges.transport import body, parse
+from gitnomic.forges.github_protection import protection
+from gitnomic.forges.github_queries import PIN
+from gitnomic.forges.interface import FAST_RELAY, NO_NEEDS, Finding, Needs, Repository
+from gitnomic.forges.transport import Denied, body
 
 PINNED = """query($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) { issue(number: $number) { isPinned } }
 }"""
-PIN = "mutation($issue: ID!) { pinIssue(input: {issueId: $issue}) { issue { number } } }"
 
-_GUARDS = ("non_fast_forward", "deletion")
-# The workflow's token cannot be exempted from a ruleset, so each of these stops the referee.
-_OBSTACLES = ("pull_request", "required_status_checks", "required_linear_history", "update")
 _LENIENT = "first_time_contributors_new_to_github"
 _WORKFLOWS = ("referee.yml", "relay.yml", "clock.yml", "publish.yml")
+_POLICY = {
+    "name": "The game's fast relay",
+    "enforcement": "active",
+    "conditions": {
+        "workflow_path": {"include": [f".github/workflows/{FAST_RELAY}"], "exclude": []}
+    },
+    "rules": [
+        {
+            "type": "restrict_action_events",
+            "parameters": {"allowed_events": ["pull_request_target"]},
+        }
+    ],
+}
 
 
 class GitHubAdmin(RestAdmin):
@@ -46,21 +55,33 @@ class GitHubAdmin(RestAdmin):
     def cost(self, repository: Repository) -> str:
         if repository.public:
             return "The game is public: anyone can read it, and its runs and its site are free."
+        access = (
+            "Players must be invited, and every collaborator on a personal repository can write to "
+            "it, so each player is trusted as the host is. An organisation can give just Read."
+            if repository.owned_by_person
+            else "Invite players with the role Read, since whoever can write is trusted."
+        )
         return (
             "The game is private. Each run takes at least one minute of Actions, and the hourly "
             "clock alone about 720 of the Free plan's 2,000 a month. Pages needs a paid plan, "
-            "and the site is public all the same. Players must be invited."
+            f"and the site is public all the same. {access}"
         )
 
-    def inspect(self, repository: Repository) -> list[Finding]:
+    def lists_workflows(self) -> bool:
+        return self.workflow_states().keys() >= set(_WORKFLOWS)
+
+    def inspect(self, repository: Repository, needs: Needs = NO_NEEDS) -> list[Finding]:
+        unlisted = "Push .github/workflows/, and allow Actions under Settings > Actions > General."
         checks = {
             "Pages": self._pages,
-            "Protection": lambda subject: self._protection(subject, repository.branch),
-            "Workflows": self._workflows,
-            "Command issue": self._pinned,
+            "Protection": lambda subject: protection(self.forge, subject, repository.branch),
+            "Workflows": lambda subject: self.check_workflows(subject, _WORKFLOWS, unlisted),
+            "Command issue": lambda subject: self._pinned(subject, needs.issue),
         }
         if repository.public:
             checks["Runs from forks"] = self._approval
+        if repository.public and needs.fast_relay:
+            checks["Fast relay"] = self._policy
         return findings(checks)
 
     def _pages(self, subject: str) -> Finding:
@@ -75,62 +96,37 @@ class GitHubAdmin(RestAdmin):
             self.change("PUT" if pages else "POST", "/pages", {"build_type": "workflow"}),
         )
 
-    def _protection(self, subject: str, branch: str) -> Finding:
-        rules = parse(list[dict[str, Any]], self.get(f"/rules/branches/{branch}") or [])
-        kinds = {rule.get("type") for rule in rules}
-        if obstacles := [kind for kind in _OBSTACLES if kind in kinds]:
-            detail = f"a rule on {branch} blocks the referee's pushes: {', '.join(obstacles)}"
-            return Finding(subject, False, detail, "Settings > Rules > Rulesets: untick it.")
-        if kinds.issuperset(_GUARDS):
-            return Finding(subject, True, f"{branch} cannot be force-pushed or deleted")
-        ruleset = {
-            "name": "The game's history",
-            "target": "branch",
-            "enforcement": "active",
-            "conditions": {"ref_name": {"include": ["~DEFAULT_BRANCH"], "exclude": []}},
-            "rules": [{"type": kind} for kind in _GUARDS],
-        }
-        return Finding(
-            subject,
-            False,
-            f"the history of {branch} can be rewritten",
-            "Settings > Rules > Rulesets > New branch ruleset: target the default branch, "
-            "and tick only Restrict deletions and Block force pushes.",
-            self.change("POST", "/rulesets", ruleset),
-        )
-
     def _approval(self, subject: str) -> Finding:
         path = "/actions/permissions/fork-pr-contributor-approval"
-        if (self.get(path) or {}).get("approval_policy") == _LENIENT:
-            return Finding(subject, True, "only accounts new to GitHub wait for approval")
-        return Finding(
-            subject,
-            False,
-            "a new player's review will not wake the referee",
+        fix = (
             "Settings > Actions > General: Require approval for first-time contributors "
-            "who are new to GitHub.",
-            self.change("PUT", path, {"approval_policy": _LENIENT}),
+            "who are new to GitHub."
+        )
+        try:
+            policy = (self.get(path) or {}).get("approval_policy")
+        except Denied as denied:
+            return Finding(subject, None, f"could not be checked: {denied}", fix)
+        if policy == _LENIENT:
+            return Finding(subject, True, "only accounts new to GitHub wait for approval")
+        repair = self.change("PUT", path, {"approval_policy": _LENIENT})
+        return Finding(
+            subject, False, "a new player's review will not wake the referee", fix, repair
         )
 
-    def _workflows(self, subject: str) -> Finding:
-        listed = (self.get("/actions/workflows?per_page=100") or {}).get("workflows", [])
-        states = {item["path"].rpartition("/")[2]: item["state"] for item in listed}
-        if missing := [name for name in _WORKFLOWS if name not in states]:
-            fix = "Push .github/workflows/, and allow Actions under Settings > Actions > General."
-            return Finding(subject, False, f"GitHub does not list {', '.join(missing)}", fix)
-        off = [name for name in _WORKFLOWS if states[name] != "active"]
-        if not off:
-            return Finding(subject, True, "all are switched on")
+    def _policy(self, subject: str) -> Finding:
+        policies = (self.get("/actions/policies?per_page=100") or {}).get("policies", [])
+        if any((p["name"], p["enforcement"]) == (_POLICY["name"], "active") for p in policies):
+            return Finding(subject, True, "a policy lets it run")
         return Finding(
             subject,
             False,
-            f"{', '.join(off)} switched off, as happens to a schedule after 60 quiet days",
-            "Actions > the workflow > Enable workflow.",
-            lambda: [self.change("PUT", f"/actions/workflows/{name}/enable")() for name in off],
+            "it fails on every proposal, unless a policy allows pull_request_target for it",
+            f"Settings > Actions > Policies: add one named {_POLICY['name']}; or delete the file.",
+            self.change("POST", "/actions/policies", _POLICY),
         )
 
-    def _pinned(self, subject: str) -> Finding:
-        issue = self.find_command_issue()
+    def _pinned(self, subject: str, number: int) -> Finding:
+        issue = self.find_command_issue(number)
         if issue is None:
             return no_command_issue(subject)
         owner, _, name = self.forge.repo.partition("/")

@@ -20,6 +20,8 @@ from gitnomic.forges.snapshot import (
 T = TypeVar("T")
 
 PULLS_A_PAGE = 50
+PIN = "mutation($issue: ID!) { pinIssue(input: {issueId: $issue}) { issue { number } } }"
+UNPIN = PIN.replace("pinIssue", "unpinIssue")
 
 _WHO = """fragment Who on Actor {
   __typename login ... on User { databaseId } ... on Bot { databaseId }

@@ -1,16 +1,20 @@
 """All that the referee and the host ask of a forge."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Literal, Protocol, runtime_checkable
 
-from gitnomic.forges.snapshot import Comment, Snapshot, Watch
+from gitnomic.forges.snapshot import Account, Comment, Snapshot, Watch
 
 # Comments on one page of GitHub's API.
 PAGE = 100
 # GitHub refuses more than 65,536 characters. Counting bytes keeps every script inside that.
 COMMENT_BYTES = 65_000
 PUBLISH_WORKFLOW = "publish.yml"
+REFEREE_WORKFLOW = "referee.yml"
+FAST_RELAY = "fast-relay.yml"
+
+State = Literal["running", "done", "failed"]
 
 
 class Forge(Protocol):
@@ -47,6 +51,44 @@ class Forge(Protocol):
 
 
 @dataclass(frozen=True)
+class Thread:
+    """An issue, and how many comments it has."""
+
+    number: int
+    title: str
+    author: Account | None
+    is_open: bool
+    comments: int
+
+
+@dataclass(frozen=True)
+class Publication:
+    """A run of the publishing workflow."""
+
+    commit: str
+    time: int
+    state: State
+
+
+@runtime_checkable
+class Upkeep(Forge, Protocol):
+    """A forge on which the referee can also look after the command issue and the site."""
+
+    def thread(self, number: int) -> Thread | None: ...
+
+    def open_threads(self) -> list[Thread]: ...
+
+    def open_thread(self, title: str, text: str) -> int: ...
+
+    def close_thread(self, number: int) -> None: ...
+
+    def pin(self, number: int, pinned: bool = True) -> None: ...
+
+    def publications(self, branch: str) -> list[Publication] | None:
+        """The latest runs, newest first; None if the forge does not tell."""
+
+
+@dataclass(frozen=True)
 class Repository:
     url: str
     clone_url: str
@@ -70,6 +112,20 @@ class Finding:
     repair: Callable[[], object] | None = None
 
 
+@dataclass(frozen=True)
+class Needs:
+    """What one game asks of its forge, beyond what every game does."""
+
+    # The issue for commands; with none, it is found by its title.
+    issue: int = 0
+    fast_relay: bool = False
+    # A token for the workflows to use, in place of any that they have.
+    token: str = field(default="", repr=False)
+
+
+NO_NEEDS = Needs()
+
+
 class Admin(Protocol):
     """What `setup` and `doctor` need. It takes an administrator's token."""
 
@@ -79,12 +135,15 @@ class Admin(Protocol):
 
     def create(self, description: str, public: bool) -> Repository: ...
 
-    def command_issue(self) -> int | None:
-        """The number of the open issue for commands."""
+    def command_issue(self, number: int = 0) -> int | None:
+        """The open issue for commands: that one, or else the first with the usual title."""
 
     def open_command_issue(self, text: str) -> int: ...
 
-    def inspect(self, repository: Repository) -> list[Finding]: ...
+    def inspect(self, repository: Repository, needs: Needs = NO_NEEDS) -> list[Finding]: ...
+
+    def lists_workflows(self) -> bool:
+        """False while the forge has yet to notice workflows that were just pushed."""
 
     def cost(self, repository: Repository) -> str:
         """Who can see the game, and what that costs."""

@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
 
-from gitnomic.forges.interface import PUBLISH_WORKFLOW
-from gitnomic.forges.snapshot import Account, Comment
-from gitnomic.forges.transport import Transport, body, parse
+from gitnomic.forges.interface import PUBLISH_WORKFLOW, Thread
+from gitnomic.forges.snapshot import Account, Comment, PullRequest, opening
+from gitnomic.forges.transport import Denied, Transport, body, clock, parse
 from gitnomic.model.clock import iso
 
 Time = Annotated[
@@ -55,6 +55,56 @@ class IssueComment(BaseModel):
         return Comment(self.id, number, author, text, self.created_at, self.updated_at, edited)
 
 
+class IssuePayload(IssueComment):
+    number: int
+    title: str = ""
+    state: str = "open"
+    comments: int = 0
+    node_id: str = ""
+    pull_request: object = None
+
+    def thread(self) -> Thread:
+        author = account(self.user)
+        return Thread(self.number, self.title, author, self.state == "open", self.comments)
+
+    def opening(self) -> Comment:
+        # REST does not tell an edit from any other update, so each counts as one.
+        edited = self.updated_at > self.created_at
+        return opening(self.number, account(self.user), self.body or "", self.created_at, edited)
+
+
+class _Branch(BaseModel):
+    ref: str
+    sha: str
+    repo: object = None
+
+
+class PullPayload(BaseModel):
+    number: int
+    title: str
+    user: User | None = None
+    state: Literal["open", "closed"]
+    merged: bool = False
+    draft: bool = False
+    base: _Branch
+    head: _Branch
+    created_at: Time
+
+    def value(self) -> PullRequest:
+        """Without its reviews, comments and history, which take requests of their own."""
+        return PullRequest(
+            number=self.number,
+            title=self.title,
+            author=account(self.user),
+            state="merged" if self.merged else self.state,
+            draft=self.draft,
+            base=self.base.ref,
+            head=self.head.sha,
+            created=self.created_at,
+            orphaned=self.head.repo is None,
+        )
+
+
 class RestForge(ABC):
     def __init__(self, transport: Transport, api: str, repo: str) -> None:
         self.http = transport
@@ -74,8 +124,39 @@ class RestForge(ABC):
         found = parse(list[IssueComment], list(self.pages("/issues/comments", **since)))
         return tuple({comment.id: comment.value() for comment in found}.values())
 
+    def openings_since(self, time: int) -> tuple[Comment, ...]:
+        found = self._issues(state="all", since=iso(max(time - 1, 0)))
+        return tuple(issue.opening() for issue in found if issue.created_at >= time)
+
+    def _issues(self, **wanted: object) -> list[IssuePayload]:
+        try:
+            found = parse(list[IssuePayload], list(self.pages("/issues", type="issues", **wanted)))
+        except Denied as denied:
+            if denied.status not in (404, 410):
+                raise
+            # The repository has its issues switched off.
+            return []
+        return [issue for issue in found if not issue.pull_request]
+
+    def thread(self, number: int) -> Thread | None:
+        response = self.http.read(self.at(f"/issues/{number}"), allow=(404, 410))
+        return parse(IssuePayload, body(response)).thread() if response.is_success else None
+
+    def open_threads(self) -> list[Thread]:
+        return [issue.thread() for issue in self._issues(state="open")]
+
+    def open_thread(self, title: str, text: str) -> int:
+        response = self.http.write("POST", self.at("/issues"), {"title": title, "body": text})
+        return parse(IssuePayload, body(response)).number
+
+    def close_thread(self, number: int) -> None:
+        self.http.write("PATCH", self.at(f"/issues/{number}"), {"state": "closed"})
+
     def post(self, issue: int, text: str) -> Comment:
         response = self.http.write("POST", self.at(f"/issues/{issue}/comments"), {"body": text})
+        if not response.content.strip():
+            # If it was not saved after all, the next run sees that and posts it again.
+            return Comment(0, issue, None, text, clock(response), clock(response))
         return parse(IssueComment, body(response)).value(issue)
 
     def edit(self, comment: int, text: str) -> None:

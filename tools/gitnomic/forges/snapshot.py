@@ -70,7 +70,10 @@ class Closing(Struct, frozen=True):
 
 
 class PullRequest(Struct, frozen=True):
-    """`orphaned` means that the fork it came from is gone."""
+    """`orphaned` means that the fork it came from is gone.
+
+    `wakes` is false where a comment or review on it starts no run that could push.
+    """
 
     number: int
     title: str
@@ -86,6 +89,7 @@ class PullRequest(Struct, frozen=True):
     force_pushes: tuple[ForcePush, ...] = ()
     closings: tuple[Closing, ...] = ()
     asides: tuple[Aside, ...] = ()
+    wakes: bool = True
 
 
 class Watch(Struct, frozen=True):
@@ -105,6 +109,7 @@ class Snapshot(Struct, frozen=True):
 
     `me` owns the token, and `comments` are those written or edited since the watch's time.
     `openings` are the descriptions of the issues opened since then.
+    `warnings` name whatever the forge would not show.
     """
 
     time: int
@@ -112,3 +117,4 @@ class Snapshot(Struct, frozen=True):
     pulls: dict[int, PullRequest]
     comments: tuple[Comment, ...]
     openings: tuple[Comment, ...] = ()
+    warnings: tuple[str, ...] = ()

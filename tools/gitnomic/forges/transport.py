@@ -30,6 +30,18 @@ class Denied(Unavailable):
         self.status = status
 
 
+class Full(Denied):
+    """The issue has as many comments as the forge allows."""
+
+
+class Forbidden(Denied):
+    """A GraphQL query was answered, but for the fields at `paths`, which are null in `data`."""
+
+    def __init__(self, message: str, data: Any, paths: list[list[str | int]]) -> None:
+        super().__init__(403, f"the forge refused a query: {message}")
+        self.data, self.paths = data, paths
+
+
 class RateLimited(Unavailable):
     def __init__(self, wait: float) -> None:
         super().__init__(f"the forge's rate limit is spent for another {wait:.0f} seconds", AGAIN)
@@ -71,10 +83,16 @@ def clock(response: httpx.Response) -> int:
 
 
 def body(response: httpx.Response) -> Any:
+    _require_content(response)
     try:
         return response.json()
     except ValueError:
         raise Denied(404, f"{response.url} is not a forge's API", "Check the address.") from None
+
+
+def _require_content(response: httpx.Response) -> None:
+    if not response.content.strip():
+        raise Flaky(f"the forge sent an empty answer for {response.url.path}", AGAIN)
 
 
 class Transport:
@@ -98,11 +116,11 @@ class Transport:
     def read(
         self, url: str, params: Mapping[str, Any] | None = None, allow: tuple[int, ...] = ()
     ) -> httpx.Response:
-        return self._retrying(Flaky)(self._send, "GET", url, allow, params=params)
+        return self._retrying(Flaky)(self._get, url, params, allow)
 
     def query(self, url: str, document: str, variables: Mapping[str, object]) -> Any:
         """The data of a GraphQL query. What does not exist is null in it."""
-        return self._retrying(Flaky)(self._graphql, url, document, variables)
+        return self._retrying(Flaky, Forbidden)(self._graphql, url, document, variables)
 
     def mutate(self, url: str, document: str, variables: Mapping[str, object]) -> Any:
         return self._retrying()(self._graphql, url, document, variables)
@@ -135,17 +153,31 @@ class Transport:
             reraise=True,
         )
 
+    def _get(
+        self, url: str, params: Mapping[str, Any] | None, allow: tuple[int, ...]
+    ) -> httpx.Response:
+        response = self._send("GET", url, allow, params=params)
+        if response.status_code == 200:
+            _require_content(response)
+        return response
+
     def _graphql(self, url: str, document: str, variables: Mapping[str, object]) -> Any:
         response = self._send("POST", url, (), json={"query": document, "variables": variables})
-        reply = body(response)
-        for error in reply.get("errors") or ():
+        reply = body(response) or {}
+        errors = reply.get("errors") or ()
+        for error in errors:
             # GraphQL reports a spent limit with status 200.
             if str(error.get("type")).startswith("RATE_LIMIT"):
                 raise RateLimited(_wait(response))
-            if error.get("type") == "FORBIDDEN":
-                raise Denied(403, f"the forge refused a query: {error.get('message')}")
-            if error.get("type") != "NOT_FOUND":
+            if error.get("type") == "UNPROCESSABLE":
+                raise Denied(422, f"the forge refused a change: {error.get('message')}")
+            if error.get("type") not in ("NOT_FOUND", "FORBIDDEN"):
                 raise Flaky(f"the forge could not answer: {error.get('message')}", AGAIN)
+        if forbidden := [error for error in errors if error["type"] == "FORBIDDEN"]:
+            paths = [error.get("path") or [] for error in forbidden]
+            raise Forbidden(forbidden[0].get("message"), reply.get("data"), paths)
+        if not (errors or reply.get("data")):
+            raise Flaky("the forge sent an empty answer to a query", AGAIN)
         return reply.get("data")
 
     def _send(
@@ -171,6 +203,9 @@ class Transport:
         if status == 401:
             hint = "The token is wrong, expired or revoked. Put a new one in GITNOMIC_TOKEN."
             raise Unavailable(message, hint)
+        # GitHub has no code for this.
+        if status == 403 and "commenting is disabled" in said.lower():
+            raise Full(status, message)
         hint = "Check the address, the repository's name and the token's access." * (status == 404)
         raise Flaky(message, AGAIN) if status >= 500 else Denied(status, message, hint)
 

@@ -39,6 +39,11 @@ def engine_files() -> dict[str, bytes]:
     }
 
 
+def optional_workflows() -> dict[str, bytes]:
+    """Those that a game has only on request."""
+    return shipped.files_in(shipped.DATA / "optional-workflows", ".github/workflows/")
+
+
 def found(root: Path, founding: Founding, time: int, with_engine: bool = True) -> None:
     """Makes and commits a game in `root`, which must be new or empty."""
     if root.exists() and (not root.is_dir() or any(p.name != ".git" for p in root.iterdir())):

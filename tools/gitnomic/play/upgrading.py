@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gitnomic.model.inputs import Checkpoint, Input
 from gitnomic.model.problem import Invalid, Problem
-from gitnomic.play.founding import engine_files
+from gitnomic.play.founding import engine_files, optional_workflows
 from gitnomic.play.moves import engine_version
 from gitnomic.play.runner import Runner
 from gitnomic.play.sitting import Sitting
@@ -56,6 +56,11 @@ def _changes(repo: Repo) -> dict[str, bytes | None]:
         for path in old
         if path.startswith(shipped) and "/" in path.removeprefix(shipped)
     ]
+    # One that the host asked for stays: the old engine had it as an option, or it is today's.
+    for path, data in optional_workflows().items():
+        option = f"{ENGINE}/data/optional-workflows/{path.rpartition('/')[2]}"
+        if path in old and (option in old or blob_id(data, old[path]) == old[path]):
+            new[path] = data
     gone = {path: None for path in own if path in old and path not in new}
     changed = {
         p: data for p, data in new.items() if p not in old or blob_id(data, old[p]) != old[p]

@@ -1,22 +1,33 @@
 """Putting what is new on the forge in the order in which it happened."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from gitnomic.forges.snapshot import PullRequest
 from gitnomic.formats.commands import comment_lines
 from gitnomic.model.game import Game
-from gitnomic.referee.events import Agenda, Ballot, Event, Remark, Sight, Withdrawal, reply_key
+from gitnomic.referee.events import (
+    Agenda,
+    Ballot,
+    Event,
+    Part,
+    Remark,
+    Sight,
+    Withdrawal,
+    reply_key,
+)
 from gitnomic.referee.ledger import Ledger, Tracked
 from gitnomic.referee.markup import own_key
 from gitnomic.referee.observe import Observation
-from gitnomic.store.repo import MAIN
+from gitnomic.referee.withholding import without_secrets
 
 # A forge may show a comment a little after the time that it gives it.
 _LAG = 10
 
 
-def draw_up(seen: Observation, ledger: Ledger, game: Game) -> Agenda:
-    """The agenda, whose comments the ledger's cursor passes."""
+def draw_up(
+    seen: Observation, ledger: Ledger, game: Game, cut: Callable[[list[Event]], Part] = Part
+) -> Agenda:
+    """The agenda, whose comments the ledger's cursor passes. `cut` may leave the last for later."""
     snapshot = seen.snapshot
     timed = [*_remarks(seen, ledger)]
     sights: list[Event] = []
@@ -26,16 +37,24 @@ def draw_up(seen: Observation, ledger: Ledger, game: Game) -> Agenda:
         if tracked or (number not in seen.decided and pull.created <= snapshot.time):
             timed += _history(pull, tracked or Tracked(), snapshot.time)
             sights.append(_sight(pull, seen, ledger))
-    ledger.cursor = max(ledger.cursor, snapshot.time - _LAG)
-    ledger.seen = {comment: time for comment, time in ledger.seen.items() if time >= ledger.cursor}
+    part = cut([event for _, event in sorted(timed, key=lambda pair: pair[0])] + sights)
+    until = snapshot.time if part.until is None else part.until
+    unread = {event.id for event in part.later if isinstance(event, Remark)}
+    ledger.cursor = max(ledger.cursor, min(until, snapshot.time - _LAG))
+    ledger.seen = {
+        comment: time
+        for comment, time in ledger.seen.items()
+        if time >= ledger.cursor and comment not in unread
+    }
     return Agenda(
         time=snapshot.time,
         bulletin=f"news-{game.seq}-{snapshot.time}",
-        events=[event for _, event in sorted(timed, key=lambda pair: pair[0])] + sights,
         trails=seen.trails,
         decided=seen.decided,
         mergeable=[n for n, pull in sorted(snapshot.pulls.items()) if pull.state != "merged"],
-    )
+        held=[ballot for ballot in ledger.held if ballot.pull in seen.trails],
+        submitted=[pull for pull in ledger.submitted if pull in seen.trails],
+    ).part(part)
 
 
 # A time and then an id. A closing that has none comes last in its second.
@@ -54,7 +73,7 @@ def _remarks(seen: Observation, ledger: Ledger) -> Iterator[_Timed]:
             ledger.seen[comment.id] = comment.time
             lines = tuple((line.text, line.attachment) for line in comment_lines(comment.body))
             remark = Remark(comment.time, comment.id, comment.issue, author, lines, comment.edited)
-            yield (comment.time, comment.id), remark
+            yield (comment.time, comment.id), without_secrets(remark)
 
 
 def _history(pull: PullRequest, tracked: Tracked, now: int) -> Iterator[_Timed]:
@@ -90,7 +109,7 @@ def _sight(pull: PullRequest, seen: Observation, ledger: Ledger) -> Sight:
 
 def _foundation(pull: PullRequest, seen: Observation, ledger: Ledger) -> str:
     """What the pull request is built on, if not on the main branch alone."""
-    if pull.base != MAIN:
+    if pull.base != seen.branch:
         return f"the branch {pull.base}"
     content = seen.contents.get(pull.number)
     commits = set(content.commits) if content else set()

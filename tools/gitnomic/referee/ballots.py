@@ -90,7 +90,7 @@ def _discount(tracked: Tracked, ballot: Ballot, name: str, why: str) -> None:
 def release(desk: Desk, pull: int) -> list[Event]:
     """Deals with the votes that waited for a pull request, and returns those that count."""
     agenda, tracked = desk.agenda, desk.ledger.pulls[pull]
-    held = [ballot for ballot in agenda.held if ballot.pull == pull]
+    held = sorted((b for b in agenda.held if b.pull == pull), key=lambda ballot: ballot.time)
     proposal, trail = desk.game.proposals.get(tracked.number or 0), agenda.trails.get(pull)
     in_play = proposal and trail and trail.digest == proposal.draft.digest
 
@@ -111,6 +111,7 @@ def release(desk: Desk, pull: int) -> list[Event]:
         else:
             _ask_again(desk, tracked, ballot)
     agenda.held = [ballot for ballot in agenda.held if ballot.pull != pull]
+    agenda.submitted = [other for other in agenda.submitted if other != pull]
     return list(counted)
 
 

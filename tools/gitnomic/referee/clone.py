@@ -1,18 +1,20 @@
 """The checkout and its `origin`: fetching, pushing, and the marks of what has been announced."""
 
+import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from gitnomic.formats import settings
 from gitnomic.model.problem import Invalid, Problem, Unavailable
 from gitnomic.store import documents, landing
 from gitnomic.store.committer import Committer
-from gitnomic.store.repo import MAIN, GitFailed, Repo
+from gitnomic.store.repo import MAIN, ORIGIN_HEAD, GitFailed, Repo
 from gitnomic.store.store import Store, load, require_main
 
 REMOTE = "origin"
-_TRACKING = f"refs/remotes/{REMOTE}/{MAIN}"
+_HEADS = "refs/heads/"
 _MARKS = "refs/gitnomic/marks"
 _PULLS = "refs/gitnomic/pulls"
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc")
@@ -20,7 +22,13 @@ _HELPER = '!f() { echo username=x-access-token; echo "password=$GITNOMIC_GIT_TOK
 _UNKNOWN = ("not our ref", "unadvertised object", "couldn't find remote ref")
 # Another push holds the branch, and has not moved it yet.
 _CONTENDED = "cannot lock ref"
+# A hook or a rule looked at the push and said no, or it was too large. Git has no code for that.
+_DECLINED = re.compile(r"\[remote rejected\].*\(.*(?:declined|refusing)|HTTP 413")
 _FIRST_DEPTH = 8
+
+
+class Declined(Unavailable):
+    """The forge would not take a push, perhaps because of what is in it."""
 
 
 class Outrun(Exception):
@@ -51,33 +59,60 @@ class Clone:
             key = f"credential.{remote.scheme}://{remote.netloc}.helper"
             self._options = ("-c", f"{key}=", "-c", f"{key}={_HELPER}")
             self._env = {"GITNOMIC_GIT_TOKEN": token}
-        # What `origin` held at the last fetch: its main branch, and the values of each mark.
+        # What `origin` held at the last fetch: the game's branch, its commit, and each mark.
+        self.branch = MAIN
         self.upstream = ""
         self.marks: dict[str, list[int]] = {}
+        # Whether its default branch has any commit, of the game's or not.
+        self.is_taken = False
+        self.has_pushed = False
         self._fetched: set[str] = set()
 
-    def _remote(self, *args: str) -> None:
-        self.repo.run(*self._options, *args, env=self._env)
+    def _remote(self, *args: str) -> bytes:
+        return self.repo.run(*self._options, *args, env=self._env)
 
     def fetch(self) -> None:
-        # A pattern that matches nothing is no error, as a missing name would be.
-        wanted = (f"+refs/heads/{MAIN}*:{_TRACKING}*", f"+{_MARKS}/*:{_MARKS}/*")
-        self._remote(*_FETCH, "--prune", REMOTE, *wanted)
-        rows = self.repo.text(
-            "for-each-ref", "--format=%(refname) %(objectname)", _TRACKING, _MARKS
-        )
-        refs = dict(row.split() for row in rows.splitlines())
-        self.upstream, self.marks = refs.pop(_TRACKING, ""), {}
-        for ref in refs:
-            name, _, value = ref.removeprefix(f"{_MARKS}/").partition("/")
-            if value.isdecimal():
-                self.marks.setdefault(name, []).append(int(value))
+        # Marks are listed and not fetched: the commit of an old one would bring a shallow clone
+        # all the history before it.
+        listed = self._remote("ls-remote", "--symref", REMOTE, "HEAD", f"{_HEADS}*", f"{_MARKS}/*")
+        heads, default, self.marks = {}, "", {}
+        for row in listed.decode(errors="replace").splitlines():
+            target, ref = row.split("\t")
+            if ref == "HEAD" and target.startswith("ref: "):
+                default = target.removeprefix(f"ref: {_HEADS}")
+            elif ref.startswith(_HEADS):
+                heads[ref.removeprefix(_HEADS)] = target
+            elif ref.startswith(_MARKS):
+                name, _, value = ref.removeprefix(f"{_MARKS}/").partition("/")
+                if value.isdecimal():
+                    self.marks.setdefault(name, []).append(int(value))
+        self.branch, self.is_taken = self._game_branch(default, heads), default in heads
+        self.upstream = self._track(self.branch, heads)
+
+    def _game_branch(self, default: str, heads: Mapping[str, str]) -> str:
+        """The default branch, unless the game is on main and only that is checked out."""
+        local = self.repo.game_branch()
+        if default == MAIN == local or default not in heads:
+            return MAIN if MAIN in heads else local
+        if MAIN in heads and self.repo.text("branch", "--show-current") == MAIN:
+            return MAIN
+        if not self.repo.entries(self._track(default, heads), settings.FILE):
+            return MAIN
+        self.repo.run("symbolic-ref", ORIGIN_HEAD, _tracking(default))
+        return default
+
+    def _track(self, branch: str, heads: Mapping[str, str]) -> str:
+        """Fetches a branch if it has moved, and returns its commit; nothing if it has none."""
+        if branch not in heads or self.repo.resolve(_tracking(branch)) == heads[branch]:
+            return heads.get(branch, "")
+        self._remote(*_FETCH, REMOTE, f"+{_HEADS}{branch}:{_tracking(branch)}")
+        return self.repo.text("rev-parse", _tracking(branch))
 
     def update(self) -> bool:
         """Brings the checkout up to `origin`. True if it has commits of its own to push."""
         landing.recover(self.repo)
-        require_main(self.repo)
         self.fetch()
+        require_main(self.repo)
         head = self.repo.text("rev-parse", "HEAD")
         if head == self.upstream or not self.upstream:
             return not self.upstream
@@ -94,15 +129,20 @@ class Clone:
     def push(self, commit: str) -> None:
         before = self.upstream
         try:
-            self._remote("push", "--quiet", "--no-verify", REMOTE, f"{commit}:refs/heads/{MAIN}")
+            self._remote(
+                "push", "--quiet", "--no-verify", REMOTE, f"{commit}:{_HEADS}{self.branch}"
+            )
         except GitFailed as failed:
             # This also covers a push that arrived although its answer did not.
             self.fetch()
             if self.upstream != before or _CONTENDED in failed.hint:
                 raise Outrun from None
-            hint = f"{failed.hint}\nNothing is lost. `gitnomic doctor` checks what could block it."
-            raise Unavailable(str(failed), hint.strip()) from None
-        self.upstream = commit
+            # The forge's own words may end with a link that lifts the block.
+            said = [line.rstrip() for line in failed.said.splitlines() if line.strip() != "remote:"]
+            advice = "Nothing is lost. `gitnomic doctor` checks what could block it."
+            kind = Declined if _DECLINED.search(failed.said) else Unavailable
+            raise kind(str(failed), "\n".join([*said[:40], advice])) from None
+        self.upstream, self.has_pushed = commit, True
 
     def open(self) -> Store:
         """The game, whose commits go to `origin` before they reach the checkout."""
@@ -133,7 +173,7 @@ class Clone:
             return self.present(commits)
         depth = max(_FIRST_DEPTH, int(self.repo.text("rev-list", "--count", "HEAD")))
         while True:
-            self._remote(*_FETCH, f"--depth={depth}", REMOTE, f"refs/heads/{MAIN}", *names)
+            self._remote(*_FETCH, f"--depth={depth}", REMOTE, _HEADS + self.branch, *names)
             found = self.present(commits)
             own = self.repo.text("rev-list", "HEAD", *found, "^HEAD").split()
             if self._boundary().isdisjoint(own) or depth > 2**28:
@@ -160,26 +200,30 @@ class Clone:
     def set_marks(self, marks: Mapping[str, int]) -> None:
         """Notes on `origin` how far each announcement has got, without a commit on main.
 
-        The value is in the ref's name, so nothing has to be forced or fetched to read it.
+        The value is in the ref's name, so nothing has to be forced or fetched to read it. The ref
+        points at the branch's own commit, so the forge is sent no content that it could refuse.
         """
-        fresh = {name: value for name, value in marks.items() if self.marks.get(name) != [value]}
-        if not fresh:
-            return
-        tree = self.repo.run("mktree").decode().strip()
-        who = "gitnomic <gitnomic@invalid> 1000000000 +0000"
-        text = f"tree {tree}\nauthor {who}\ncommitter {who}\n\nA mark of the referee\n"
-        peg = self.repo.run("hash-object", "-w", "-t", "commit", "--stdin", feed=text.encode())
-        changes = [f"{peg.decode().strip()}:{_MARKS}/{name}/{new}" for name, new in fresh.items()]
-        for name, new in fresh.items():
-            changes += [f":{_MARKS}/{name}/{old}" for old in self.marks.get(name, []) if old != new]
         try:
-            self._remote("push", "--quiet", "--no-verify", REMOTE, *changes)
+            self._push_marks(marks)
         except GitFailed:
             # Another run may have set the same marks at the same moment.
             self.fetch()
-            if any(new not in self.marks.get(name, []) for name, new in fresh.items()):
-                raise
-        self.marks |= {name: [new] for name, new in fresh.items()}
+            self._push_marks(marks)
+
+    def _push_marks(self, marks: Mapping[str, int]) -> None:
+        changes = []
+        for name, new in marks.items():
+            known = self.marks.get(name, [])
+            if new not in known:
+                changes.append(f"{self.upstream}:{_MARKS}/{name}/{new}")
+            changes += [f":{_MARKS}/{name}/{old}" for old in known if old != new]
+        if changes:
+            self._remote("push", "--quiet", "--no-verify", REMOTE, *changes)
+        self.marks |= {name: [new] for name, new in marks.items()}
+
+
+def _tracking(branch: str) -> str:
+    return f"refs/remotes/{REMOTE}/{branch}"
 
 
 class _PushingStore(Store):

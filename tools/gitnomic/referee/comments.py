@@ -16,11 +16,30 @@ from gitnomic.views.narration import count, yet_to_vote
 
 PROPOSAL = "proposal"
 ASK_AGAIN = "the vote may have been cast on other changes than these. Please vote again."
+WELCOME = """\
+Comment here to play. A command is a line of its own:
+
+- `/join` takes a seat, and the referee's `/start` begins the game.
+- `/help` lists every command, and `/tally` shows the votes.
+
+To propose, open a pull request that edits `rules/` or adds one file under `proposals/`.
+Approving it is a vote for, and requesting changes is a vote against. Never press Merge:
+the engine adopts what wins its vote.
+"""
+_WELCOME_ELSEWHERE = (
+    "Give every command here, as in `/vote 1 for`. A review or a comment on a pull request does "
+    "not wake the referee, so follow one with `/tally` here."
+)
 _CUT = "The rest does not fit in a comment; the game's log has it all."
 _HOW = (
     "**Approve** this pull request to vote for it. **Request changes** is a vote against. "
     "You can also comment `/vote for`, `/vote against` or `/vote abstain`."
 )
+_HOW_ELSEWHERE = (
+    "To vote, comment `/vote {number} for`, `/vote {number} against` or `/vote {number} abstain` "
+    "on {hall}. **Approve** is also a vote for, and **Request changes** a vote against. {wake}"
+)
+_WAKE = "Nothing done here wakes the referee, so follow it with `/tally` on {hall}."
 _OUTCOMES = {
     "adopted": "Adopted",
     "rejected": "Rejected",
@@ -55,6 +74,15 @@ def reopened(key: str, number: int) -> str:
     return _comment(key, [f"{text} To propose it again, open a new pull request."])
 
 
+def welcome(pulls_wake: bool = True) -> str:
+    """The description of the issue for commands."""
+    return WELCOME if pulls_wake else f"{WELCOME}\n{_WELCOME_ELSEWHERE}\n"
+
+
+def moved(issue: int) -> str:
+    return _comment("moved", [f"This issue is nearly full. Give commands on #{issue} from now on."])
+
+
 def edited_by_hand(key: str, problems: tuple[Problem, ...], referee: str) -> str:
     return _comment(
         key,
@@ -74,15 +102,20 @@ def on_pull(game: Game, ledger: Ledger, pull: PullRequest) -> str:
     """The one comment that a pull request should have; nothing if it should have none."""
     tracked = ledger.pulls[pull.number]
     mentions = Mentions(ledger.logins)
+    hall = f"#{ledger.hall}" if ledger.hall else "any issue"
+    wake = "" if pull.wakes else _WAKE.format(hall=hall)
     if tracked.outcome:
         return _comment(PROPOSAL, [*_decided(tracked.outcome, tracked, pull, mentions)])
     if tracked.number is not None:
         proposal = game.proposals[tracked.number]
-        return _comment(PROPOSAL, [*_open(game, proposal, tracked, pull, mentions)])
+        elsewhere = _HOW_ELSEWHERE.format(number=proposal.number, hall=hall, wake=wake)
+        how = f"---\n\n{_HOW if pull.wakes else elsewhere}"
+        return _comment(PROPOSAL, [*_open(game, proposal, tracked, pull, mentions), how])
     if tracked.hindrance not in _WAITING:
         return ""
     text = _WAITING[tracked.hindrance].format(why=tracked.why)
-    return _comment(PROPOSAL, ["### Not yet a proposal", text])
+    advice = wake if tracked.hindrance == "refused" else ""
+    return _comment(PROPOSAL, ["### Not yet a proposal", text, advice])
 
 
 def _heading(proposal: Proposal) -> str:
@@ -119,7 +152,6 @@ def _open(
     yield from (mentions.passage(_outstanding(passage, proposal)) for passage in tracked.news)
     yield _clashes(game, proposal)
     yield tracked.preview
-    yield f"---\n\n{_HOW}"
 
 
 def _outstanding(passage: Passage, proposal: Proposal) -> Passage:
@@ -156,8 +188,13 @@ def _decided(
     outcome = f"**{_OUTCOMES[proposal.status]}** on {when}: {count(proposal)}."
     yield f"{outcome} {_reason(proposal)}".strip()
     if proposal.status == "adopted" and tracked.merged != pull.head:
+        why = (
+            "The branch's commits could not be added to the game's history"
+            if pull.head in tracked.heads and pull.state != "merged"
+            else "The branch no longer holds just that"
+        )
         yield (
-            "What was adopted is the revision shown below. The branch no longer holds just that, "
+            f"What was adopted is the revision shown below. {why}, "
             "so the pull request is closed and not merged."
         )
     yield _tally(proposal, tracked, mentions)

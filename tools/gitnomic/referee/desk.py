@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -39,6 +40,11 @@ class Desk:
     must_commit: bool = False
     # The pull requests adopted, for the commits that may take their heads as parents.
     adopted: list[int] = field(default_factory=list)
+    # Whether previews may show a trial run.
+    trials: bool = True
+    # How many timers and decisions may follow the last event, and how many did.
+    most_dues: int | None = None
+    dues: int = 0
 
     @property
     def game(self) -> Game:
@@ -72,9 +78,10 @@ class Desk:
         self._note(record)
         return record
 
-    def catch_up(self, until: int) -> None:
-        before = self.game.proposals
-        for record in self.sitting.catch_up(until):
+    def catch_up(self, until: int, most: int | None = None) -> None:
+        before, self.dues = self.game.proposals, 0
+        for record in islice(self.sitting.catch_up(until), most):
+            self.dues += 1
             self._note(record)
             move, pull = record.input.move, None
             if isinstance(move, inputs.Decide | inputs.Deadline):

@@ -1,6 +1,7 @@
 """What a run has to deal with, in order. An agenda is whole in itself, so it can be sealed."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gitnomic.forges.snapshot import Account
 from gitnomic.model.problem import Problem
@@ -15,6 +16,8 @@ class Content(Struct, frozen=True, omit_defaults=True):
     # Its commits that the main branch lacks, newest first.
     commits: tuple[str, ...] = ()
     merges: bool = False
+    # Set if what it holds must not be stored.
+    withheld: bool = False
 
     @property
     def digest(self) -> str:
@@ -56,13 +59,17 @@ def reply_key(comment: int) -> str:
 
 
 class Remark(_Event, frozen=True):
-    """A comment, as its lines outside quotes and code, each with its attachment."""
+    """A comment, as its lines outside quotes and code, each with its attachment.
+
+    A line that must not be stored is left out, and `withheld` has the reason by its place.
+    """
 
     id: int
     issue: int
     author: Account
     lines: tuple[tuple[str, str], ...]
     edited: bool = False
+    withheld: dict[int, str] = {}
 
 
 class Order(_Event, frozen=True):
@@ -74,6 +81,8 @@ class Order(_Event, frozen=True):
     text: str
     attachment: str = ""
     place: int = 0
+    # Why its words are left out, if they are.
+    withheld: str = ""
 
     @property
     def origin(self) -> str:
@@ -124,6 +133,15 @@ class Sight(_Event, frozen=True):
 Event = Remark | Order | Ballot | Withdrawal | Sight
 
 
+class Part(Struct, frozen=True):
+    """The events of an agenda that go in one push, and the time where the `later` ones begin."""
+
+    events: list[Event]
+    later: list[Event] = []
+    until: int | None = None
+    is_partial: bool = False
+
+
 class Agenda(Struct, omit_defaults=True):
     """`events` is worked off from the front, up to `time`."""
 
@@ -139,3 +157,17 @@ class Agenda(Struct, omit_defaults=True):
     # Votes and `/submit`s that wait until their pull request has been looked at.
     held: list[Ballot] = []
     submitted: list[int] = []
+    # Set if something was left for another push, with the author of each pull request there.
+    partial: bool = False
+    authors: dict[int, Account | None] = {}
+
+    def part(self, part: Part) -> "Agenda":
+        if not part.is_partial:
+            return replace(self, events=part.events)
+        time = self.time if part.until is None else part.until
+        authors = self.authors | authors_in(part.later)
+        return replace(self, time=time, events=part.events, partial=True, authors=authors)
+
+
+def authors_in(events: list[Event]) -> dict[int, Account | None]:
+    return {event.pull: event.author for event in events if isinstance(event, Sight)}

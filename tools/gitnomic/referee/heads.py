@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from gitnomic.formats import credentials
 from gitnomic.formats.edits import draft_of_files
 from gitnomic.formats.proposalfile import too_large
 from gitnomic.formats.text import clean
@@ -97,9 +98,21 @@ def read_head(repo: Repo, head: str, title: str) -> Content:
         return invalid(too_large(changed[0].path))
     touched = {clean(entry.path): (blobs.get(entry.old), blobs.get(entry.new)) for entry in changed}
     draft, problems = draft_of_files(touched, LIBRARY, clean(title))
+    if leak := _leak(touched, (draft, problems)):
+        return Content(None, (leak,), commits, merges, withheld=True)
     if errors(problems):
         return invalid(*errors(problems))
     return Content(draft, tuple(problems), commits, merges)
+
+
+def _leak(touched: dict[str, tuple[bytes | None, bytes | None]], read: object) -> Problem | None:
+    """What was `read` also has the title, and the text of a file in any encoding."""
+    for path, (_, data) in touched.items():
+        line = credentials.line_of_secret((data or b"").decode(errors="replace"))
+        if line and not credentials.holds_secret(path):
+            return Problem(credentials.FOUND, path, line, credentials.REVOKE)
+    found = credentials.holds_secret(read)
+    return Problem(credentials.FOUND, hint=credentials.REVOKE) if found else None
 
 
 def _trespasses(entries: list[_Entry]) -> list[Problem]:

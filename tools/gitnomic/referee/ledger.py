@@ -16,6 +16,7 @@ from gitnomic.chat.channel import Ping
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.proposal import Proposal
+from gitnomic.referee.events import Ballot
 
 T = TypeVar("T")
 
@@ -84,7 +85,7 @@ class Ledger(Struct, omit_defaults=True):
 
     cursor: int = 0
     seen: dict[int, int] = {}
-    # The last record that a run committed, which the published site should show.
+    # The last record that a run committed. Release 0.1.0 publishes by it.
     seq: int = 0
     # The accounts whose tokens have run the referee. Only their markers are believed.
     voices: list[int] = []
@@ -92,13 +93,18 @@ class Ledger(Struct, omit_defaults=True):
     referee: tuple[str, int] | None = None
     # The login of each player who has been renamed; empty if only known to be someone else's.
     logins: dict[str, str] = {}
-    # The issue where commands were last given.
+    # The issue for commands: the one that the settings name, or else the one last used.
     hall: int = 0
     pulls: dict[int, Tracked] = {}
     outbox: dict[str, Notice] = {}
     # Messages for chat, numbered from 1, until every channel has had them.
     told: int = 0
     news: dict[int, News] = {}
+    # The marks that `origin` would not take as refs.
+    marks: dict[str, int] = {}
+    # The votes and `/submit`s that still waited for their pull request when an agenda was cut.
+    held: list[Ballot] = []
+    submitted: list[int] = []
 
 
 def encode(value: object) -> bytes:

@@ -23,6 +23,7 @@ class Observation:
     decided: dict[int, int]
     contents: dict[int, Content] = field(default_factory=dict)
     trails: dict[int, Trail] = field(default_factory=dict)
+    branch: str = MAIN
 
 
 def watch(ledger: Ledger) -> Watch:
@@ -36,7 +37,8 @@ def observe(
 ) -> Observation:
     snapshot = forge.observe(watch(ledger))
     known = decided(clone.root, {*snapshot.pulls, *(c.issue for c in snapshot.comments)})
-    stale = [p for p in snapshot.pulls.values() if p.number not in known and _must_read(p, ledger)]
+    undecided = [pull for pull in snapshot.pulls.values() if pull.number not in known]
+    stale = [pull for pull in undecided if _must_read(pull, ledger, clone.branch)]
     heads = {pull.number: pull.head for pull in stale}
     found = clone.fetch_heads(heads)
     # A forge moves an open pull request's ref a moment after its branch. If the head is still
@@ -46,7 +48,7 @@ def observe(
             break
         sleep(lag)
         found = clone.fetch_heads(heads)
-    seen = Observation(snapshot, known)
+    seen = Observation(snapshot, known, branch=clone.branch)
     for pull in stale:
         if pull.head in found:
             seen.contents[pull.number] = read_head(clone.repo, pull.head, pull.title)
@@ -61,13 +63,13 @@ def _moved(pull: PullRequest, tracked: Tracked) -> bool:
     return pull.head != tracked.head or len(pull.force_pushes) > tracked.force_pushes
 
 
-def _must_read(pull: PullRequest, ledger: Ledger) -> bool:
+def _must_read(pull: PullRequest, ledger: Ledger, branch: str) -> bool:
     tracked = ledger.pulls.get(pull.number)
     if tracked is None or _moved(pull, tracked):
         return True
     if tracked.hindrance == "maintenance":
         return False
-    submitted = any(
+    submitted = pull.number in ledger.submitted or any(
         comment.author == pull.author
         and comment.time >= ledger.cursor
         and comment.id not in ledger.seen
@@ -76,7 +78,7 @@ def _must_read(pull: PullRequest, ledger: Ledger) -> bool:
     )
     if submitted or tracked.hindrance == "refused":
         return submitted
-    if tracked.hindrance == "stacked" or pull.base != MAIN:
+    if tracked.hindrance == "stacked" or pull.base != branch:
         return True
     return pull.draft != (tracked.hindrance == "draft")
 

@@ -11,7 +11,7 @@ from gitnomic.model.inputs import Command, Move, Refused
 from gitnomic.model.problem import Invalid
 from gitnomic.model.proposal import Choice
 from gitnomic.referee.desk import Desk, passages_of
-from gitnomic.referee.events import Ballot, Event, Order, Remark, Sight
+from gitnomic.referee.events import Ballot, Event, Order, Remark, authors_in
 from gitnomic.referee.ledger import Passage
 
 _VOTE = re.compile(r'(?:"?#?\+?([0-9]{1,15})"?\s+)?"?(for|against|abstain)"?')
@@ -27,24 +27,26 @@ def verb_of(text: str) -> str:
 def read_remark(desk: Desk, remark: Remark) -> list[Event]:
     """The commands in a comment, under the rules of that moment."""
     actor = desk.actor(remark.author)
-    lines = list(remark.lines)
+    lines = [(*line, remark.withheld.get(place, "")) for place, line in enumerate(remark.lines)]
     if not (actor.playing or actor.referee):
         # What follows a stranger's /join is a player's, if the join is accepted.
-        verbs = [verb_of(text) for text, _ in lines]
+        verbs = [verb_of(text) for text, _, _ in lines]
         lines = lines[verbs.index("join") :] if "join" in verbs else []
     if not lines:
         return []
-    meant = desk.sitting.runner.ask(queries.are_commands, desk.game, [text for text, _ in lines])
-    commands = [line for line, is_meant in zip(lines, meant, strict=True) if is_meant]
+    meant = desk.sitting.runner.ask(queries.are_commands, desk.game, [line[0] for line in lines])
+    commands = [line for line, is_meant in zip(lines, meant, strict=True) if is_meant or line[2]]
     orders = [
-        Order(remark.time, remark.id, remark.issue, remark.author, text, attachment, place)
-        for place, (text, attachment) in enumerate(commands)
+        Order(remark.time, remark.id, remark.issue, remark.author, text, attachment, place, why)
+        for place, (text, attachment, why) in enumerate(commands)
     ]
+    # Whatever else is wrong with the comment, its author must hear of a secret in it.
+    warning = next((f" {order.withheld}" for order in orders if order.withheld), "")
     if orders and remark.edited:
-        refuse(desk, orders[0], _EDITED if remark.id > 0 else _UPDATED)
+        refuse(desk, orders[0], (_EDITED if remark.id > 0 else _UPDATED) + warning)
     elif len(orders) > limits.COMMENT_COMMANDS:
         reason = f"A comment may hold at most {limits.COMMENT_COMMANDS} commands, so none was run."
-        refuse(desk, orders[0], reason)
+        refuse(desk, orders[0], reason + warning)
     else:
         return list(orders)
     return []
@@ -63,7 +65,9 @@ def obey(desk: Desk, order: Order) -> list[Event]:
     if not known and verb != "join":
         return []
     is_referees = actor.name.casefold() == desk.sitting.referee.casefold()
-    if is_referees and not (known or actor.seated):
+    if order.withheld:
+        refuse(desk, order, order.withheld)
+    elif is_referees and not (known or actor.seated):
         refuse(desk, order, "That name is the referee's. Join under another name.")
     elif verb == "submit":
         _submit(desk, order)
@@ -101,7 +105,7 @@ def _command(desk: Desk, order: Order, verb: str) -> None:
     if verb not in READING_VERBS or record.refusal or record.faults:
         desk.keep(record, game)
     if order.issue not in desk.agenda.trails and order.issue not in desk.agenda.decided:
-        desk.ledger.hall = order.issue
+        desk.ledger.hall = desk.config.forge.issue or order.issue
     desk.answer(order, passages_of(record) or [Passage("Done.")])
 
 
@@ -122,8 +126,7 @@ def _ballot(desk: Desk, order: Order) -> Ballot | None:
 
 
 def _submit(desk: Desk, order: Order) -> None:
-    sights = (event for event in desk.agenda.events if isinstance(event, Sight))
-    author = next((sight.author for sight in sights if sight.pull == order.issue), None)
+    author = (desk.agenda.authors | authors_in(desk.agenda.events)).get(order.issue)
     if author is None or author.id != order.author.id or order.issue in desk.agenda.decided:
         refuse(desk, order, "/submit belongs on your own pull request, while it is open.")
     else:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from gitnomic.forges.interface import Forge
 from gitnomic.forges.snapshot import Comment, PullRequest
-from gitnomic.forges.transport import Denied
+from gitnomic.forges.transport import Denied, Full
 from gitnomic.model.game import Game
 from gitnomic.referee import comments, markup
 from gitnomic.referee.ledger import Ledger
@@ -46,6 +46,8 @@ class Result:
     abandoned: set[str] = field(default_factory=set)
     denied: list[Denied] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    # Posts whose issue takes no more comments.
+    turned_away: list[Deed] = field(default_factory=list)
 
 
 def own_comments(found: Iterable[Comment], ledger: Ledger) -> dict[tuple[int, str], list[Comment]]:
@@ -67,8 +69,10 @@ def deeds(game: Game, ledger: Ledger, seen: Observation) -> Iterator[Deed]:
     on_pulls = [comment for pull in snapshot.pulls.values() for comment in pull.comments]
     own = own_comments([*on_pulls, *snapshot.comments], ledger)
     yield from doubles(own)
+    # A notice for an issue that is full is posted on another.
+    posted = {key for _, key in own}
     for key, owed in sorted(ledger.outbox.items(), key=lambda item: _in_order(item[0])):
-        if (owed.issue, key) not in own:
+        if key not in posted:
             yield Deed("post", owed.issue, comments.notice(key, owed, ledger), key=key)
     for number, pull in sorted(snapshot.pulls.items()):
         if number in ledger.pulls:
@@ -113,9 +117,11 @@ def _finish(
     yield Deed("close", pull.number)
 
 
-def perform(forge: Forge, todo: Iterable[Deed], child_of: Callable[[str], str]) -> Result:
-    """A write that the forge denies does not hold up the others."""
-    result = Result()
+def perform(
+    forge: Forge, todo: Iterable[Deed], child_of: Callable[[str], str], result: Result | None = None
+) -> Result:
+    """A write that the forge denies does not hold up the others. `result` is added to."""
+    result = result or Result()
     for deed in todo:
         try:
             match deed.kind:
@@ -136,7 +142,9 @@ def perform(forge: Forge, todo: Iterable[Deed], child_of: Callable[[str], str]) 
                         continue
             result.done.append(deed)
         except Denied as denied:
-            if denied.status in (404, 410) or "locked" in str(denied).casefold():
+            if isinstance(denied, Full):
+                result.turned_away.append(deed)
+            elif denied.status in (404, 410) or "locked" in str(denied).casefold():
                 result.abandoned.update([deed.key] if deed.key else [])
             else:
                 result.denied.append(denied)

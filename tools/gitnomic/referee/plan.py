@@ -63,15 +63,19 @@ def work_off(desk: Desk) -> bool:
     whole at the front of the agenda.
     """
     events = desk.agenda.events
+    sighted = {event.pull for event in events if isinstance(event, Sight)}
     try:
         while events:
             desk.catch_up(events[0].time)
             events[:1] = _handle(desk, events[0])
-        desk.catch_up(desk.agenda.time)
+        desk.catch_up(desk.agenda.time, desk.most_dues)
     except NeedsDice:
         return False
-    for tracked in desk.ledger.pulls.values():
-        if proposal := desk.game.proposals.get(tracked.number or 0):
+    desk.ledger.held = [ballot for ballot in desk.agenda.held if ballot.order]
+    desk.ledger.submitted = desk.agenda.submitted
+    for pull, tracked in desk.ledger.pulls.items():
+        proposal = desk.game.proposals.get(tracked.number or 0)
+        if proposal and (pull in sighted or not desk.agenda.partial):
             sightings.refresh(desk, tracked, proposal)
     return True
 

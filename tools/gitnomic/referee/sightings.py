@@ -1,6 +1,7 @@
 """Pull requests becoming proposals, being revised and being withdrawn."""
 
 import hashlib
+from contextlib import suppress
 
 import msgspec
 
@@ -12,7 +13,7 @@ from gitnomic.model.record import Refusal
 from gitnomic.referee import markup
 from gitnomic.referee.desk import Desk, passages_of
 from gitnomic.referee.events import Content, Sight, Withdrawal
-from gitnomic.referee.ledger import Hindrance, Tracked
+from gitnomic.referee.ledger import Hindrance, Passage, Tracked
 from gitnomic.referee.preview import preview
 
 _EMPTY = Problem("this pull request no longer changes rules/ or proposals/")
@@ -27,6 +28,8 @@ def look_at(desk: Desk, sight: Sight) -> None:
     before = msgspec.json.encode(tracked)
     if content := sight.content:
         tracked.hindrance, tracked.why = _judge(desk, sight, content, tracked)
+        if content.withheld and sight.head != tracked.head:
+            _warn_author(desk, sight, content, tracked)
         tracked.head, tracked.force_pushes = sight.head, sight.force_pushes
         tracked.digest, tracked.commits = content.digest, len(content.commits)
         tracked.merges = content.merges
@@ -37,6 +40,14 @@ def look_at(desk: Desk, sight: Sight) -> None:
     # Drafts and maintenance are judged afresh by each run, so they are not worth a commit.
     binding = tracked.number is not None or tracked.hindrance == "invalid"
     desk.must_commit |= binding and msgspec.json.encode(tracked) != before
+
+
+def _warn_author(desk: Desk, sight: Sight, content: Content, tracked: Tracked) -> None:
+    """The proposal's comment may not speak of it, and an edit of that would notify nobody."""
+    if tracked.head or tracked.hindrance != "invalid":
+        warning = Passage(markup.problems(content.problems))
+        desk.owe(f"withheld-{sight.pull}-{sight.time}", sight.pull, [warning])
+        desk.must_commit = True
 
 
 def _judge(desk: Desk, sight: Sight, content: Content, tracked: Tracked) -> tuple[Hindrance, str]:
@@ -90,15 +101,19 @@ def refresh(desk: Desk, tracked: Tracked, proposal: Proposal) -> None:
     rules = [(rule.ref, rule.source, rule.suspended) for _, rule in sorted(game.rules.items())]
     basis = hashlib.sha256(msgspec.json.encode([proposal.draft.digest, rules])).hexdigest()[:16]
     if basis != tracked.basis:
-        draft = proposal.draft
-        try:
-            result = desk.sitting.runner.ask(trial, game, draft, proposal.author, proposal.number)
-            tracked.preview = preview(game, draft, result)
-        except Unavailable:
-            # One proposal that keeps killing the sandbox must not stop the game for everyone.
-            tracked.preview = f"{_NO_TRIAL}\n\n{preview(game, draft, Trial())}"
+        tracked.preview = _preview(desk, proposal)
         tracked.basis = basis
         desk.must_commit = True
+
+
+def _preview(desk: Desk, proposal: Proposal) -> str:
+    game, draft = desk.game, proposal.draft
+    # One proposal that keeps killing the sandbox must not stop the game for everyone.
+    with suppress(Unavailable):
+        if desk.trials:
+            result = desk.sitting.runner.ask(trial, game, draft, proposal.author, proposal.number)
+            return preview(game, draft, result)
+    return f"{_NO_TRIAL}\n\n{preview(game, draft, Trial())}"
 
 
 def withdraw(desk: Desk, closing: Withdrawal) -> None:
@@ -109,6 +124,7 @@ def withdraw(desk: Desk, closing: Withdrawal) -> None:
     record = desk.apply(
         closing.time, Command(f"/withdraw {tracked.number}"), closing.author, origin
     )
+    tracked.closings = closing.count
     desk.report(record, closing.pull)
     if record.refusal:
         tracked.news += passages_of(record)[:1]

@@ -5,6 +5,7 @@ from urllib.parse import quote, urlsplit
 from markupsafe import Markup
 
 from gitnomic.model.config import ForgeConfig
+from gitnomic.store.repo import MAIN
 
 # Stands for the way up from a page to the top of the site. Escaped text cannot spell it.
 TOP = "<top>"
@@ -61,12 +62,13 @@ def commands(forge: ForgeConfig) -> str:
     return base and f"{base}/issues" + f"/{forge.issue}" * bool(forge.issue)
 
 
-def new_file(forge: ForgeConfig) -> str:
+def new_file(forge: ForgeConfig, branch: str = MAIN) -> str:
     """The editor for a new proposal. It lacks only the file's name, and then `&value=`."""
     base = repository(forge)
     if forge.kind == "github":
-        return base and f"{base}/new/main?filename=proposals/"
-    return base and f"{base}/_new/main/proposals?filename="
+        return base and f"{base}/new/{quote(branch)}?filename=proposals/"
+    # Gitea would take `filename` for a folder, and no link can fill in the name. It ignores this.
+    return base and f"{base}/_new/{quote(branch)}/proposals?name="
 
 
 def mount(site_url: str) -> str:

@@ -1,19 +1,24 @@
 """Everything that the site is made from. This is the only part that reads the game."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
+
+from msgspec.structs import replace
 
 from gitnomic.engine import queries, trial
-from gitnomic.model.config import Config
+from gitnomic.model.config import Config, ForgeConfig
 from gitnomic.model.display import Usage, View
 from gitnomic.model.game import Game
 from gitnomic.model.record import Record
 from gitnomic.play import reading
 from gitnomic.play.runner import Runner
-from gitnomic.store import log
+from gitnomic.store import landing, log
 from gitnomic.store.files import read_config
+from gitnomic.store.repo import MAIN, Repo
 from gitnomic.store.store import read_game, steady
 from gitnomic.views import scores
 from gitnomic.views.chronicle import Chronicle, chronicle, foreseen
@@ -37,6 +42,17 @@ class Source:
     views: list[View]
     usages: list[Usage]
     pending: dict[int, trial.Trial]
+    # The forge that a workflow is building the site on.
+    workflow: ForgeConfig | None = None
+    branch: str = MAIN
+
+    @property
+    def forge(self) -> ForgeConfig:
+        """Where the game is played. A game made from the template does not say."""
+        named = self.config.forge
+        return (
+            named if named.repo or not self.workflow else replace(self.workflow, issue=named.issue)
+        )
 
     @property
     def game(self) -> Game:
@@ -61,7 +77,15 @@ def read_source(root: Path, progress: Progress = quietly) -> Source:
         past = chronicle(_up_to(root, game.seq, reached))
     if game.phase == "lobby":
         foreseen(past, game)
-    return Source(config, past, scores.standings(past), views, usages, pending)
+    branch = Repo(root).game_branch() if landing.git_folder(root) else MAIN
+    standings = scores.standings(past)
+    return Source(config, past, standings, views, usages, pending, _workflow(os.environ), branch)
+
+
+def _workflow(environ: Mapping[str, str]) -> ForgeConfig | None:
+    url, repo = environ.get("GITHUB_SERVER_URL", ""), environ.get("GITHUB_REPOSITORY", "")
+    kind: Literal["github", "gitea"] = "gitea" if environ.get("GITEA_ACTIONS") else "github"
+    return ForgeConfig(kind, url, repo) if repo else None
 
 
 def _up_to(root: Path, seq: int, reached: Callable[[int], None]) -> Iterator[tuple[Record, Game]]:

@@ -49,6 +49,13 @@ def read_config(root: Path) -> Config:
     return settings.read_config(read_text(root / settings.FILE, settings.FILE, 64 * limits.KB))
 
 
+def settings_with(root: Path, changes: dict[str, object]) -> dict[str, bytes | None]:
+    """The file to commit so as to set each dotted name; none if they are set already."""
+    old = read_text(root / settings.FILE, settings.FILE, 64 * limits.KB)
+    new = settings.with_settings(old, changes)
+    return {settings.FILE: new.encode()} if new != old else {}
+
+
 def paths_under(root: Path, folder: str) -> list[str]:
     found = (path for path in (root / folder).rglob("*") if not path.is_dir())
     return sorted((path.relative_to(root).as_posix() for path in found), key=id_order)

@@ -9,12 +9,15 @@ from typing import Any
 from gitnomic.model.problem import Invalid, Problem, Unavailable, suggest
 
 MAIN = "main"
+# Where git notes the default branch of `origin`.
+ORIGIN_HEAD = "refs/remotes/origin/HEAD"
 # Whatever repository the caller's environment points git at, the game's own is meant.
 _UNSET = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
 
 class GitFailed(Unavailable):
-    pass
+    # All that git wrote to standard error.
+    said = ""
 
 
 class Repo:
@@ -54,6 +57,15 @@ class Repo:
             return self.text("rev-parse", "--verify", "--quiet", "--end-of-options", name)
         except GitFailed:
             return None
+
+    def game_branch(self) -> str:
+        """The branch that the game is played on, as far as this checkout knows."""
+        current = self.text("branch", "--show-current")
+        if current == MAIN:
+            return MAIN
+        if default := self.text("for-each-ref", "--format=%(symref:lstrip=3)", ORIGIN_HEAD):
+            return default
+        return current if current and not self.resolve(f"refs/heads/{MAIN}") else MAIN
 
     def entries(self, tree: str, *paths: str, recurse: bool = False) -> dict[str, str]:
         """The id of each entry of a tree, by path."""
@@ -102,4 +114,6 @@ def failure(args: Iterable[str], errors: bytes) -> GitFailed:
     verb = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
     full = "space" in " ".join(said).casefold() or "too large" in " ".join(said).casefold()
     hint = "Free some disk space, and try again." if full else "\n".join(said[:6])
-    return GitFailed(f"git {verb} failed: {reason or 'it gave no reason'}", hint)
+    failed = GitFailed(f"git {verb} failed: {reason or 'it gave no reason'}", hint)
+    failed.said = "\n".join(said)
+    return failed

@@ -186,9 +186,12 @@ def load(root: Path) -> Store:
 
 def require_main(repo: Repo) -> None:
     branch = repo.text("branch", "--show-current")
-    if branch not in ("", MAIN) and repo.resolve(f"refs/heads/{MAIN}"):
-        message = f"the game is played on the branch {MAIN}, and {branch} is checked out"
-        raise Invalid(Problem(message, hint=f"Run `git switch {MAIN}` first."))
+    if branch in ("", MAIN):
+        return
+    played = repo.game_branch()
+    if branch != played and repo.resolve(f"refs/heads/{played}"):
+        message = f"the game is played on the branch {played}, and {branch} is checked out"
+        raise Invalid(Problem(message, hint=f"Run `git switch {played}` first."))
 
 
 def _message(stretch: Stretch, closed: list[Proposal]) -> str:

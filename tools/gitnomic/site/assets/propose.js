@@ -140,7 +140,8 @@ function refresh() {
   URL.revokeObjectURL(byId("download").href);
   byId("download").href = URL.createObjectURL(new Blob([text], { type: "text/markdown" }));
   byId("download").download = name;
-  if (!game.editor) return void (byId("file-name").textContent = name);
+  byId("file-name")?.replaceChildren(name);
+  if (!game.editor) return;
   const link = `${game.editor}${name}&value=${encodeURIComponent(text.toWellFormed?.() ?? text)}`;
   byId("too-long").hidden = link.length <= LONGEST_LINK;
   byId("submit").href = link.length <= LONGEST_LINK ? link : game.editor + name;

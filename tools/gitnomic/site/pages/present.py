@@ -65,7 +65,7 @@ def _editable(source: Source) -> bytes:
     rules = source.game.rules
     return msgspec.json.encode(
         {
-            "editor": addresses.new_file(source.config.forge),
+            "editor": addresses.new_file(source.forge, source.branch),
             "books": {book: found.title for book, found in books.books(rules).items()},
             "rules": [
                 {

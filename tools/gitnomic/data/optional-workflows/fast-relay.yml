@@ -1,6 +1,6 @@
-# Optional. Unlike the relay, this also runs for a pull request that has a conflict or comes
-# from an account new to GitHub. To use it, set the repository variable GITNOMIC_FAST_RELAY to
-# true, and allow pull_request_target for this file under Settings > Actions > Policies.
+# Unlike the relay, this also runs for a pull request that has a conflict or comes from an account
+# new to GitHub. In a public repository it fails unless a policy allows pull_request_target for it.
+# `gitnomic setup --fast-relay` installs both.
 name: Fast relay
 
 on: # zizmor: ignore[dangerous-triggers] It has no permission, and checks nothing out.
@@ -12,7 +12,6 @@ permissions: {}
 jobs:
   relay:
     name: Wake the referee
-    if: vars.GITNOMIC_FAST_RELAY == 'true'
     runs-on: ubuntu-latest
     timeout-minutes: 2
     concurrency:
