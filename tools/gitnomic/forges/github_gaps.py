@@ -4,11 +4,12 @@ A forbidden field comes back null, and null has meanings of its own: a deleted a
 is gone. So each gap is marked, and what has one is read again with REST.
 """
 
-from typing import Any, Literal
+from typing import Any
 
 from msgspec.structs import replace
 from pydantic import BaseModel
 
+from gitnomic.forges.github_queries import CHOICES
 from gitnomic.forges.rest import IssueComment, PullPayload, RestForge, Time, User, account
 from gitnomic.forges.snapshot import Aside, Closing, ForcePush, PullRequest, Review
 from gitnomic.forges.transport import Forbidden, body, parse
@@ -16,7 +17,6 @@ from gitnomic.forges.transport import Forbidden, body, parse
 _GAP = object()
 # Without one of these commits the referee only asks a voter again.
 _DISPENSABLE = ("commit", "beforeCommit", "afterCommit")
-_CHOICES: dict[str, Literal["for", "against"]] = {"approved": "for", "changes_requested": "against"}
 
 
 def with_gaps(forbidden: Forbidden) -> Any:
@@ -81,11 +81,11 @@ def pull_by_rest(forge: RestForge, number: int) -> PullRequest:
     }
     votes, asides = [], []
     for review in parse(list[_Review], list(forge.pages(f"/pulls/{number}/reviews"))):
-        state, time = dismissed.get(review.id, review.state).lower(), review.submitted_at
+        state, time = dismissed.get(review.id, review.state).upper(), review.submitted_at
         author = account(review.user)
-        if time is not None and state in _CHOICES:
-            votes.append(Review(review.id, author, _CHOICES[state], time, review.commit_id or ""))
-        elif time is not None and state == "commented":
+        if time is not None and state in CHOICES:
+            votes.append(Review(review.id, author, CHOICES[state], time, review.commit_id or ""))
+        elif time is not None and state == "COMMENTED":
             asides.append(Aside(author, review.body or "", time))
     return replace(
         pull.value(),

@@ -148,7 +148,7 @@ class _Event(_Node):
     actor: User | None = None
 
 
-_CHOICES: dict[str | None, Literal["for", "against"]] = {
+CHOICES: dict[str | None, Literal["for", "against"]] = {
     "APPROVED": "for",
     "CHANGES_REQUESTED": "against",
 }
@@ -219,11 +219,11 @@ class PullNode(_Node):
             state = (
                 dismissed.get(node.full_database_id) if node.state == "DISMISSED" else node.state
             )
-            if state in _CHOICES and node.submitted_at is not None:
+            if state in CHOICES and node.submitted_at is not None:
                 yield Review(
                     node.full_database_id,
                     account(node.author),
-                    _CHOICES[state],
+                    CHOICES[state],
                     node.submitted_at,
                     _oid(node.commit),
                 )

@@ -57,7 +57,6 @@ class Thread:
     number: int
     title: str
     author: Account | None
-    is_open: bool
     comments: int
 
 

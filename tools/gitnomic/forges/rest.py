@@ -58,14 +58,12 @@ class IssueComment(BaseModel):
 class IssuePayload(IssueComment):
     number: int
     title: str = ""
-    state: str = "open"
     comments: int = 0
     node_id: str = ""
     pull_request: object = None
 
     def thread(self) -> Thread:
-        author = account(self.user)
-        return Thread(self.number, self.title, author, self.state == "open", self.comments)
+        return Thread(self.number, self.title, account(self.user), self.comments)
 
     def opening(self) -> Comment:
         # REST does not tell an edit from any other update, so each counts as one.

@@ -23,6 +23,7 @@ _SECRET = re.compile("|".join(_KINDS), re.ASCII)
 
 FOUND = "This holds what looks like a token or key, so none of it was kept."
 REVOKE = "Revoke it now, since others may have seen it. Then try again without it."
+REFUSAL = f"{FOUND} {REVOKE}"
 
 
 def line_of_secret(text: str) -> int:

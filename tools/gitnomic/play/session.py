@@ -80,7 +80,7 @@ class Session:
         time = self.time if time is None else time
         name = one_line(clean(name))
         if isinstance(move, Command | Propose) and credentials.holds_secret(move):
-            move = Refused("", f"{credentials.FOUND} {credentials.REVOKE}")
+            move = Refused("", credentials.REFUSAL)
         try:
             if isinstance(move, Command) and split_command(move.text)[0] in READING_VERBS:
                 record, _ = self.sitting.attempt(Input(self.game.time, move, name))

@@ -3,11 +3,10 @@
 from msgspec.structs import replace
 
 from gitnomic.formats import credentials
-from gitnomic.formats.commands import split_command
 from gitnomic.model.problem import Problem
 from gitnomic.referee.events import Content, Event, Order, Remark, Sight
+from gitnomic.referee.orders import verb_of
 
-_SECRET = f"{credentials.FOUND} {credentials.REVOKE}"
 _DECLINED = "The forge would not store this, so none of it was kept."
 _ADVICE = "If it holds a token or password, revoke that now. Then try again without it."
 _BLANK = "(not shown)"
@@ -15,8 +14,7 @@ _BLANK = "(not shown)"
 
 def _blanked(text: str) -> tuple[str, str]:
     """Only a stranger's /join gets an answer, so that much is kept."""
-    joins = text.startswith("/") and split_command(text)[0] == "join"
-    return (f"/join {_BLANK}" if joins else _BLANK), ""
+    return (f"/join {_BLANK}" if verb_of(text) == "join" else _BLANK), ""
 
 
 def without_secrets(remark: Remark) -> Remark:
@@ -24,7 +22,7 @@ def without_secrets(remark: Remark) -> Remark:
     lines, withheld = list(remark.lines), {}
     for place, line in enumerate(remark.lines):
         if credentials.holds_secret(line):
-            lines[place], withheld[place] = _blanked(line[0]), _SECRET
+            lines[place], withheld[place] = _blanked(line[0]), credentials.REFUSAL
     return replace(remark, lines=tuple(lines), withheld=withheld)
 
 
