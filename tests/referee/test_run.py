@@ -201,7 +201,7 @@ def test_with_a_command_issue_whoever_must_act_is_called_by_a_new_comment_there(
 def test_a_shallow_clone_is_deepened_only_as_far_as_a_pull_request_needs(game):
     script = "".join(
         f"commit refs/heads/main\ncommitter ann <ann@example.com> {time} +0000\ndata 0\n"
-        + f"from {game.hub.main()}\n" * (time == 1)
+        + (f"from {game.hub.main()}\n" if time == 1 else "")
         for time in range(1, 101)
     )
     git(game.hub.origin, "fast-import", "--quiet", stdin=script.encode())

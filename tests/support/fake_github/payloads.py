@@ -36,7 +36,7 @@ def _dates(created, updated=None):
 def user(hub, who):
     if who.deleted:
         return None
-    login = who.login + "[bot]" * (who.type == "Bot")
+    login = who.login + ("[bot]" if who.type == "Bot" else "")
     own = {"id": who.id, "node_id": f"U_{who.id}", "login": login, "type": who.type}
     links = _links(f"{hub.api}/users/{who.login}", _USER_LINKS)
     return own | links | {"gravatar_id": "", "site_admin": False}

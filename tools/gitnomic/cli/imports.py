@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from gitnomic.cli import context, output, telling
+from gitnomic.formats.text import plural
 from gitnomic.importers.files import read_source
 from gitnomic.model import values
 from gitnomic.model.display import Table
@@ -58,7 +59,7 @@ def digest(file: str, folder: Path) -> None:
     )
     output.table(Table(("Proposal", "Title", "Author", "Changes"), rows))
     output.problems(warnings)
-    output.line(f"Wrote {len(texts)} file{'s' * (len(texts) != 1)} in {folder}. Next:", fg="green")
+    output.line(f"Wrote {plural(len(texts), 'file')} in {folder}. Next:", fg="green")
     output.hint(f"gitnomic check {next(iter(texts))}")
     output.hint(f"gitnomic propose --as NAME {next(iter(texts))}")
 

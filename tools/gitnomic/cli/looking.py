@@ -42,7 +42,7 @@ def rules(as_json: bool, code: bool, name: str | None) -> None:
 def _rule(rule: Rule, code: bool) -> None:
     output.heading(f"{rule.ref}  {rule.title}")
     marks = ["mutable" if rule.mutable else "immutable", documents.enforcement(rule)]
-    marks += [f"revision {rule.revision}"] * bool(rule.revision)
+    marks += [f"revision {rule.revision}"] if rule.revision else []
     marks += [f"{name} = {tables.cell(value)}" for name, value in rule.settings.items()]
     output.line(" · ".join(marks), dim=True)
     output.line(rule.text)
@@ -103,7 +103,8 @@ def tally(as_json: bool, number: int) -> None:
     output.line(f"Proposal {proposal.label} by {proposal.author}: {proposal.title}\n", bold=True)
     output.table(ballots)
     standing = proposal.standing
-    output.line(f"\n{f'Rule {standing.rule}: ' * bool(standing.rule)}{standing.reason}".rstrip())
+    cited = f"Rule {standing.rule}: " if standing.rule else ""
+    output.line(f"\n{cited}{standing.reason}".rstrip())
     if proposal.status == "open":
         telling.standing(proposal)
     else:
@@ -142,7 +143,8 @@ def show(as_json: bool, name: str | None) -> None:
     if not views:
         output.line("There is nothing to show yet.")
     for view in views:
-        output.heading(view.title + f" of {view.player}" * bool(view.player))
-        output.problems([Problem(f"this view fails: {view.error}")] * bool(view.error))
+        output.heading(f"{view.title} of {view.player}" if view.player else view.title)
+        if view.error:
+            output.problems([Problem(f"this view fails: {view.error}")])
         for panel in view.panels:
             output.panel(panel)

@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from gitnomic.cli import output
+from gitnomic.formats.text import abridged, one_line, plural
 from gitnomic.importers.found import Found
 from gitnomic.importers.rulebook import LEFT_OUT, PROCEDURE, Rulebook, assemble
 from gitnomic.importers.ruleset import find_rules
@@ -20,10 +21,10 @@ def bring_in(source: Path, pattern: str | None, starter: str | None) -> tuple[Fo
 
 def tell(found: Found, book: Rulebook) -> None:
     fixed = sum(rule.mutable is False for rule in found.rules)
-    count = f"{len(found.rules)} rule{'s' * (len(found.rules) != 1)}"
+    count = plural(len(found.rules), "rule")
     output.line(f"Found {count}, {fixed or 'none'} of them immutable: {found.method}.")
     rows = tuple(
-        (rule.id, "immutable" * (rule.mutable is False), rule.title or _opening(rule.text))
+        (rule.id, "immutable" if rule.mutable is False else "", rule.title or _opening(rule.text))
         for rule in found.rules[:_MOST_LISTED]
     )
     output.table(Table(("Rule", "", "Title or first words"), rows))
@@ -41,8 +42,7 @@ def tell(found: Found, book: Rulebook) -> None:
 
 
 def _opening(text: str) -> str:
-    words = " ".join(text.split())
-    return words[:60] + "…" * (len(words) > 60)
+    return abridged(one_line(text), 60)
 
 
 def _tell_left_out(found: Found, book: Rulebook) -> None:

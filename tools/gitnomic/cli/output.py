@@ -119,8 +119,8 @@ def progress(what: str, total: int | None = None) -> Iterator[Callable[[int], No
         nonlocal due, shown
         if time.monotonic() >= due:
             due, shown = time.monotonic() + (0.2 if live else 10), True
-            text = f"{what}: {done:,}" + f" of {total or 0:,}" * bool(total)
-            click.echo("\r" * live + text, err=True, nl=not live)
+            text = f"{what}: {done:,} of {total:,}" if total else f"{what}: {done:,}"
+            click.echo(f"\r{text}" if live else text, err=True, nl=not live)
 
     try:
         yield reached

@@ -80,7 +80,7 @@ def sync(
         for record in report.records:
             _tell(record)
         for deed in report.deeds:
-            output.hint(f"{'would ' * dry_run}{deed}")
+            output.hint(f"would {deed}" if dry_run else str(deed))
         for warning in report.warnings:
             output.line(f"warning: {_for_a_log(warning)}", err=True, fg="yellow")
     if report.waiting is not None:

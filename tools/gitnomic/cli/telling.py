@@ -65,9 +65,9 @@ def trial(game: Game, draft: Draft, result: Trial) -> None:
         movements(game, result.effects)
     output.line()
     warnings = [f"In the trial run a rule fails: {fault}" for fault in result.faults]
-    warnings += [f"If adopted now it would be void. {result.void}"] * bool(result.void)
-    warnings += ["If adopted now it would end the game."] * result.ends_game
-    warnings += ["After this, no further proposal could be adopted."] * result.unplayable
+    warnings += [f"If adopted now it would be void. {result.void}"] if result.void else []
+    warnings += ["If adopted now it would end the game."] if result.ends_game else []
+    warnings += ["After this, no further proposal could be adopted."] if result.unplayable else []
     for warning in warnings:
         output.line(f"warning: {warning}", err=True, fg="yellow")
 

@@ -188,7 +188,8 @@ def load_problems(sandbox: Sandbox, rule: Rule, causes: list[Change]) -> list[Pr
         load_rule(sandbox, rule)
     except ScriptError as error:
         file, line = _placer(rule, causes)(error.line)
-        name = f"rule {rule.ref}" + f" ({rule.title})" * bool(rule.title) if rule.source else "Once"
+        titled = f"rule {rule.ref} ({rule.title})" if rule.title else f"rule {rule.ref}"
+        name = titled if rule.source else "Once"
         return [Problem(f"the code of {name} does not load: {error}", file, line, error.hint)]
     return []
 

@@ -107,7 +107,7 @@ def _end_game(run: Run, winners: Json, reason: Json) -> None:
     names = facts.players(run.game, [winners] if isinstance(winners, str) else winners)
     if run.game.phase == "playing":
         run.emit(Ended(names, _message(run, reason)))
-        result = f"{' and '.join(names)} win{'s' * (len(names) == 1)}" if names else "nobody wins"
+        result = f"{' and '.join(names) or 'nobody'} {'win' if len(names) > 1 else 'wins'}"
         run.announce(f"The game is over: {result}. {_message(run, reason)}".strip())
 
 

@@ -206,7 +206,8 @@ class Transport:
         # GitHub has no code for this.
         if status == 403 and "commenting is disabled" in said.lower():
             raise Full(status, message)
-        hint = "Check the address, the repository's name and the token's access." * (status == 404)
+        unknown = "Check the address, the repository's name and the token's access."
+        hint = unknown if status == 404 else ""
         raise Flaky(message, AGAIN) if status >= 500 else Denied(status, message, hint)
 
 

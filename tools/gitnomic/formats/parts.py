@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from gitnomic.formats.markdown import blocks
-from gitnomic.formats.text import one_line, straight
+from gitnomic.formats.text import one_line, plural, straight
 
 FORMS = (
     'section A.3, paragraph 2, first sentence, last 2 paragraphs, sentence containing "…", '
@@ -107,7 +107,7 @@ def _find(prose: str, step: Step, fill: Callable[[str], str]) -> Span:
         return _only(matches, f'{step.unit} containing "{step.words}"')
     first = step.start + len(spans) if step.start < 0 else step.start
     if first < 0 or first + step.count > len(spans):
-        raise NoSuchPart(f"it has only {len(spans)} {step.unit}{'s' * (len(spans) != 1)}")
+        raise NoSuchPart(f"it has only {plural(len(spans), step.unit)}")
     return spans[first][0], spans[first + step.count - 1][1]
 
 

@@ -75,3 +75,12 @@ def straight(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def abridged(text: str, most: int) -> str:
+    """The first `most` characters, and a mark if there were more."""
+    return text if len(text) <= most else f"{text[:most]}…"

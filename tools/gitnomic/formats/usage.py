@@ -19,8 +19,8 @@ class Slot:
     many: bool = False
 
     def __str__(self) -> str:
-        shown = "|".join(self.choices) or "@" * (self.type == "player") + self.name.upper()
-        shown += "…" * self.many
+        name = f"@{self.name}" if self.type == "player" else self.name
+        shown = ("|".join(self.choices) or name.upper()) + ("…" if self.many else "")
         return f"[{shown}]" if self.optional else shown
 
 

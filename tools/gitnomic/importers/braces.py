@@ -58,7 +58,7 @@ def without_comments(text: str) -> tuple[str, list[str]]:
     for part in parts:
         before, opened, comment = part.partition("[[")
         kept.append(before if opened else f"{part}]]")
-        comments += [f"[[{' '.join(comment.split())}]]"] * bool(opened)
+        comments += [f"[[{' '.join(comment.split())}]]"] if opened else []
     return " ".join(" ".join([*kept, last]).split()).replace(" :", ":"), comments
 
 

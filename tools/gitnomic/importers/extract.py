@@ -176,7 +176,8 @@ def _read_head(
             title = _without_notes(text.pop(0).text.strip(), notes)
     if rest:
         label = len(line.text.rstrip()) - len(rest)
-        text.insert(0, Line(line.number, rest + "  " * line.text.endswith("  "), label=label))
+        line_break = "  " if line.text.endswith("  ") else ""
+        text.insert(0, Line(line.number, rest + line_break, label=label))
     text = trimmed(text)
     if len(text) > 1 and (said := _STANDING_LINE.fullmatch(bare(text[0].text).strip("()"))):
         notes.append(said[1])

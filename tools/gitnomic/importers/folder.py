@@ -71,8 +71,8 @@ def rules_in_folder(folder: Path, pattern: re.Pattern[str] | None) -> Found:
         for rule in part.rules
     ]
     methods = [f"{found.method} in {path.name}" for path, found in several.items()]
-    methods += ["one to a file"] * (len(several) < len(chosen))
-    methods += ["one to a record"] * bool(records)
+    methods += ["one to a file"] if len(several) < len(chosen) else []
+    methods += ["one to a record"] if records else []
     left_out = [LeftOut(str(path), 0, "") for path in sorted(skipped)]
     return Found(
         tuple(rules),

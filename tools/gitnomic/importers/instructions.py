@@ -161,8 +161,8 @@ def _changes(said: Instruction, texts: list[str], title: str, width: int) -> lis
     """Headings and bodies, or nothing if the instruction has the wrong number of texts."""
     if said.kind == "Enact":
         verb = "Enact immutable" if said.immutable else "Enact"
-        book = f' in "{said.book}"' * bool(said.book)
-        front = f'```yaml\npower: "{said.power}"\n```\n\n' * bool(said.power)
+        book = f' in "{said.book}"' if said.book else ""
+        front = f'```yaml\npower: "{said.power}"\n```\n\n' if said.power else ""
         return [
             (f"{verb} {own or said.title or title}{book}", front + _prose(body, width))
             for own, body in map(_titled, texts)

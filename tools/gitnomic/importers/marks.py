@@ -141,7 +141,7 @@ def _numbered(index: int, line: Line, doubtful: bool) -> Mark | None:
     else:
         style = "" if line.level else f"{match['bullet'] or ''}{match['bold']}{match['open']}"
         # Nobody numbers a list from 101 or M-1, so there a missing stop means nothing.
-        close = close or "." * bool(re.match(r"\d{3}|[A-Z]+-?\d", match["id"]))
+        close = close or ("." if re.match(r"\d{3}|[A-Z]+-?\d", match["id"]) else "")
         style += "" if line.level or word or "." in form else close
         shape = Shape(word, form, line.level, 0 if word else line.indent, style)
     kind = (match["kind"] or "").strip().lower()

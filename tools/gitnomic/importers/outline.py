@@ -9,6 +9,7 @@ from itertools import accumulate
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gitnomic.formats.text import abridged, plural
 from gitnomic.importers.document import Document
 from gitnomic.importers.lines import Line, bare, count_words
 from gitnomic.importers.marks import (
@@ -97,8 +98,8 @@ def opening(outline: Outline, lines: Sequence[Line]) -> str:
     """A reading in a few words, for a person to recognise."""
     line = lines[outline.marks[0].index]
     text = " ".join(f"{'#' * line.level} {line.text}".split())
-    count = f"{len(outline.marks)} line{'s' * (len(outline.marks) != 1)}"
-    return f'{count} like "{text[:40]}{"…" * (len(text) > 40)}"'
+    count = plural(len(outline.marks), "line")
+    return f'{count} like "{abridged(text, 40)}"'
 
 
 def _words_before(lines: Sequence[Line]) -> list[int]:

@@ -100,7 +100,7 @@ def _mend_markdown(lines: list[Line], width: int) -> str:
             and not (_ITEM.match(start) or _LABEL.match(start) or start[0] in "|><#")
             and _was_wrapped(before, line, width)
         ):
-            out[-1] = _joined(out[-1], text) + "  " * text.endswith("  ")
+            out[-1] = _joined(out[-1], text) + ("  " if text.endswith("  ") else "")
         else:
             out.append(text)
     return re.sub(r"(?<! ) +(?=\n\n|\Z)|(?<! ) (?=\n)", "", "\n".join(out))

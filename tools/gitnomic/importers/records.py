@@ -81,7 +81,7 @@ def _rules(data: Any, key: str, mutable: bool | None, file: str) -> Iterator[Fou
             prose = _prose(fields.pop(text))
             stated = next((fields.pop(name) for name in ID_FIELDS if name in fields), number)
             details = {name: value for name, value in fields.items() if value not in ("", [], None)}
-            inner = [FoundRule(str(stated), "", prose, mutable, details, file)] * bool(prose)
+            inner = [FoundRule(str(stated), "", prose, mutable, details, file)] if prose else []
         yield from inner
 
 

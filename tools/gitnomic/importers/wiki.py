@@ -89,7 +89,7 @@ def _table(table: re.Match[str]) -> str:
         [" ".join(_inline(cell).split()).replace("|", "\\|") for cell in row] for row in rows if row
     ]
     width = max(map(len, rows), default=0)
-    rows[1:1] = [["---"] * width] * bool(width)
+    rows[1:1] = [["---"] * width] if width else []
     lines = [f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in rows]
     return "\n".join(["", caption, "", *lines, ""])
 

@@ -144,7 +144,7 @@ def _instruction(kind: str, got: dict[str, str]) -> Instruction | None:
     part = _part(got.get("part", ""))
     if part is None:
         return None
-    return Instruction(kind, ((got["id"] or got["name"]) + f", {part}" * bool(part),))
+    return Instruction(kind, ((got["id"] or got["name"]) + (f", {part}" if part else ""),))
 
 
 def _part(words: str) -> str | None:

@@ -124,7 +124,7 @@ def _heading(proposal: Proposal) -> str:
 
 def _reason(proposal: Proposal) -> str:
     standing = proposal.standing
-    return plain(standing.reason + f" (rule {standing.rule})" * bool(standing.rule))
+    return plain(standing.reason + (f" (rule {standing.rule})" if standing.rule else ""))
 
 
 def _open(

@@ -105,7 +105,7 @@ class Desk:
             tracked.outcome = replace(proposal, draft=replace(proposal.draft, changes=(), text=""))
             tracked.news = []
             self.agenda.decided[proposal.pull.number] = proposal.number
-            self.adopted += [proposal.pull.number] * (proposal.status == "adopted")
+            self.adopted += [proposal.pull.number] if proposal.status == "adopted" else []
 
     def chat(self, text: str, to: tuple[str, ...], pull: int) -> None:
         seats = [seat for name in to if (seat := self.game.seat(name)) and seat.links]

@@ -87,7 +87,7 @@ class Order(_Event, frozen=True):
     @property
     def origin(self) -> str:
         source = f"comment:{self.comment}" if self.comment > 0 else f"issue:{self.issue}"
-        return source + f":{self.place}" * bool(self.place)
+        return source + (f":{self.place}" if self.place else "")
 
 
 class Ballot(_Event, frozen=True):

@@ -98,7 +98,7 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[object]], most: int = 
         return "| " + " | ".join(padded[: len(columns)]) + " |"
 
     lines = [line(columns), "|" + "---|" * len(columns), *map(line, rows[:most])]
-    return "\n".join(lines) + f"\n\nAnd {len(rows) - most} more." * (len(rows) > most)
+    return "\n".join(lines) + (f"\n\nAnd {len(rows) - most} more." if len(rows) > most else "")
 
 
 def panel(shown: display.Panel) -> str:
@@ -110,13 +110,20 @@ def panel(shown: display.Panel) -> str:
         case display.Grid():
             body = block(display.picture(shown))
         case display.Cards(cards):
-            body = bullets(plain(f"{c.icon} {c.title}{': ' * bool(c.text)}{c.text}") for c in cards)
+            body = bullets(map(_card, cards))
     return f"**{plain(shown.title)}**\n\n{body}" if shown.title.strip() else body
+
+
+def _card(card: display.Card) -> str:
+    name = f"{card.icon} {card.title}"
+    return plain(f"{name}: {card.text}" if card.text else name)
 
 
 def bullets(items: Iterable[str], most: int = 30) -> str:
     lines = [f"- {item}" for item in items]
-    return "\n".join(lines[:most] + [f"- And {len(lines) - most} more."] * (len(lines) > most))
+    if len(lines) > most:
+        lines[most:] = [f"- And {len(lines) - most} more."]
+    return "\n".join(lines)
 
 
 def problems(found: Iterable[Problem]) -> str:
@@ -145,7 +152,7 @@ def fitted(blocks: Iterable[str], room: int, notice: str) -> str:
             room -= size
         else:
             left_out = True
-    return "\n\n".join(kept + [notice] * left_out)
+    return "\n\n".join([*kept, notice] if left_out else kept)
 
 
 class Mentions:

@@ -138,7 +138,7 @@ def perform(
                     if advice := forge.mark_merged(deed.issue, child_of(deed.text)):
                         forge.close(deed.issue)
                         result.done.append(Deed("close", deed.issue))
-                        result.warnings += [advice] * (advice not in result.warnings)
+                        result.warnings = [*dict.fromkeys([*result.warnings, advice])]
                         continue
             result.done.append(deed)
         except Denied as denied:

@@ -98,7 +98,7 @@ def _mechanics(draft: Draft, trial: Trial) -> Iterator[str]:
                     code(side[key], 80) if key in side else "nothing" for side in (old, new)
                 )
                 if old.get(key) != new.get(key):
-                    yield f"{name}, {key}: {f'{was} → ' * bool(before)}{now}"
+                    yield f"{name}, {key}: {was} → {now}" if before else f"{name}, {key}: {now}"
 
 
 def _traits(rule: Rule, only_unusual: bool = False) -> dict[str, str]:
@@ -134,17 +134,19 @@ def _rule(altered: Altered) -> Iterator[str]:
     before, after, rule = altered.before, altered.after, altered.rule
     verb = "Amends" if before and after else "Enacts" if after else "Repeals"
     named = before or rule
-    heading = f"#### {verb} rule {plain(named.ref)}" + f": {plain(named.title, 200)}" * bool(
-        named.title
+    heading = f"#### {verb} rule {plain(named.ref)}" + (
+        f": {plain(named.title, 200)}" if named.title else ""
     )
     if before and (before.ref, before.title) != (rule.ref, rule.title):
         heading += f" → {plain(rule.ref)}: {plain(rule.title, 200)}"
     old, new = (side.text if side else "" for side in (before, after))
-    yield heading + f"\n\n{_redline(old, new)}" * (old != new)
+    yield heading + (f"\n\n{_redline(old, new)}" if old != new else "")
     if altered.recoded and after:
         was, now = (_code_lines(side) for side in (before, after))
         diff = "\n".join(list(difflib.unified_diff(was, now, lineterm="", n=2))[2:])
-        yield markup.block(diff, "diff", _REDLINE) + f"\n\n{_SHORTENED}" * (len(diff) > _REDLINE)
+        yield markup.block(diff, "diff", _REDLINE) + (
+            f"\n\n{_SHORTENED}" if len(diff) > _REDLINE else ""
+        )
 
 
 def _code_lines(rule: Rule | None) -> list[str]:

@@ -17,7 +17,7 @@ def href(address: str) -> Markup:
 
 def _folder(name: str) -> str:
     # A player or a rule may be called anything, even what the folder's own page is called.
-    return name + "~" * (name.casefold() == "index.html" or name.endswith("."))
+    return name + ("~" if name.casefold() == "index.html" or name.endswith(".") else "")
 
 
 def rule(key: str) -> str:
@@ -59,7 +59,7 @@ def pull(forge: ForgeConfig, number: int) -> str:
 
 def commands(forge: ForgeConfig) -> str:
     base = repository(forge)
-    return base and f"{base}/issues" + f"/{forge.issue}" * bool(forge.issue)
+    return base and f"{base}/issues" + (f"/{forge.issue}" if forge.issue else "")
 
 
 def new_file(forge: ForgeConfig, branch: str = MAIN) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from gitnomic.formats.text import abridged, plural
 from gitnomic.model import clock, display, values
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import MISSING, Json
@@ -57,16 +58,12 @@ def player_links(names: Iterable[str]) -> Markup:
 
 
 def rule_name(rule: Rule) -> str:
-    return f"Rule {rule.ref}" + f": {rule.title}" * bool(rule.title)
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"Rule {rule.ref}: {rule.title}" if rule.title else f"Rule {rule.ref}"
 
 
 def brief(value: Json) -> str:
     text = "nothing" if value is MISSING else tables.cell(value) or values.show(value)
-    return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"
+    return abridged(text, _LONGEST_VALUE)
 
 
 def _numeric(table: display.Table) -> list[bool]:

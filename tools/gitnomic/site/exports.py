@@ -6,7 +6,7 @@ from uuid import NAMESPACE_URL, uuid5
 import msgspec
 
 from gitnomic.engine import books
-from gitnomic.formats.text import clean, one_line
+from gitnomic.formats.text import abridged, clean, one_line
 from gitnomic.model import clock
 from gitnomic.site import addresses
 from gitnomic.site.drawing import draw, rule_name
@@ -42,7 +42,7 @@ def _plain(source: Source) -> str:
         parts.append(_underlined(one_line(title), "="))
         for rule in rules:
             marks = ["mutable" if rule.mutable else "immutable", documents.enforcement(rule)]
-            marks += [f"revision {rule.revision}"] * bool(rule.revision)
+            marks += [f"revision {rule.revision}"] if rule.revision else []
             parts.append(
                 f"{_underlined(rule_name(rule), '-')}\n[{', '.join(marks)}]\n\n{rule.text}"
             )
@@ -65,7 +65,7 @@ def _feed(source: Source) -> str:
         title = one_line(title)
         return {
             "id": uuid5(identity, str(event.seq)).urn,
-            "title": title[:_LONGEST_TITLE] + "…" * (len(title) > _LONGEST_TITLE),
+            "title": abridged(title, _LONGEST_TITLE),
             "address": addresses.judgement(event.judgement) if event.judgement else address,
             "time": clock.iso(event.time),
             "text": "\n".join(event.texts),

@@ -114,7 +114,7 @@ def _anchored(tokens: list[Token], prefix: str, outline: list[tuple[str, str]]) 
 
     def fresh(name: str) -> str:
         taken[name] = taken.get(name, 0) + 1
-        return prefix + name + f"_{taken[name]}" * (taken[name] > 1)
+        return prefix + name + (f"_{taken[name]}" if taken[name] > 1 else "")
 
     for index, token in enumerate(tokens):
         words = (

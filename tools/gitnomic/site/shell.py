@@ -73,7 +73,7 @@ def _read(name: str) -> str:
 
 def _tabs(active: str) -> str:
     return "".join(
-        f'<a href="{TOP}{address}"{" aria-current=true" * (title == active)}>{title}</a>'
+        f'<a href="{TOP}{address}"{" aria-current=true" if title == active else ""}>{title}</a>'
         for title, address in TABS.items()
     )
 

@@ -253,7 +253,7 @@ def _keep_books(past: Chronicle, record: Record, shifts: list[Shift], number: in
             if change := total - old.get(name, 0):
                 entry = Entry(record.seq, given.time, name, change, total, shift.cause, occasion)
                 past.ledgers[str(path[1])].append(entry)
-                past.stakes[name] += abs(change) * deciding
+                past.stakes[name] += abs(change) if deciding else 0
 
 
 def _announce(past: Chronicle, record: Record, game: Game, number: int | None) -> None:

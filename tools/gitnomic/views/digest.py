@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from gitnomic.formats.rewrite import brought
 from gitnomic.formats.rulefile import read_rule
-from gitnomic.formats.text import one_line
+from gitnomic.formats.text import one_line, plural
 from gitnomic.model import clock
 from gitnomic.model.game import Game
 from gitnomic.model.proposal import Change, Proposal
@@ -56,20 +56,20 @@ def _written(game: Game, change: Change) -> str:
         settings = {**(old.settings if old else {}), **(body.front.get("settings") or {})}
         prose, code = fill(body.prose, settings), body.code
     lines = sum(len(block.text.splitlines()) for block in code)
-    aside = f"(With {lines} line{'s' * (lines != 1)} of code.)" * bool(lines)
+    aside = f"(With {plural(lines, 'line')} of code.)" if lines else ""
     return "\n\n".join(filter(None, (f"## {change.heading}", prose, aside)))
 
 
 def plain(title: str, found: list[Entry], brief: bool = False) -> str:
-    count = f"{len(found) or 'no'} open proposal{'s' * (len(found) != 1)}"
+    count = plural(len(found), "open proposal") if found else "no open proposals"
     lines = [f"{title}: {count}"]
     for entry in found:
         lines += ["", _DIVIDER, f"Proposal {entry.label}: {entry.title}", _byline(entry)]
         lines += [f"Last modified on {entry.changed}"]
-        lines += [f"Voting ends {entry.closes}"] * bool(entry.closes)
+        lines += [f"Voting ends {entry.closes}"] if entry.closes else []
         # Indented, so that no player's text can pass for the head of another proposal.
         lines += [] if brief else ["", *(f"    {n}".rstrip() for n in entry.text.splitlines())]
-    return "\n".join(lines + [_DIVIDER] * bool(found))
+    return "\n".join([*lines, _DIVIDER] if found else lines)
 
 
 def _byline(entry: Entry) -> str:

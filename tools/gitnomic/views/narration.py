@@ -26,7 +26,7 @@ class Movement:
             "nothing" if v is MISSING else values.show(v)[:120] for v in (self.old, self.new)
         )
         change = new if self.old is MISSING else f"{old} → {new}"
-        return f"{values.dotted(self.path)}: {change}" + f" ({self.cause})" * bool(self.cause)
+        return f"{values.dotted(self.path)}: {change}" + (f" ({self.cause})" if self.cause else "")
 
 
 def cause(game: Game, by: str) -> str:
@@ -51,7 +51,7 @@ def movements(before: Game, effects: Iterable[e.Effect]) -> Iterator[Movement]:
 
 def rolls(dice: Dice) -> str:
     shown = ", ".join(f"{result} (d{sides})" for sides, result in dice.rolls[:20])
-    return shown + ", …" * (len(dice.rolls) > 20)
+    return shown + (", …" if len(dice.rolls) > 20 else "")
 
 
 def count(proposal: Proposal) -> str:

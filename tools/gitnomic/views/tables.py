@@ -30,7 +30,7 @@ def standings(game: Game) -> Table:
     stats = [game.players.get(name, {}) for name in names]
     columns = sorted({key for row in stats for key, v in row.items() if values.is_integer(v)})
     rows = [
-        (name + " (idle)" * game.roster[name].idle, *(row.get(column) for column in columns))
+        (f"{name} (idle)" if game.roster[name].idle else name, *map(row.get, columns))
         for name, row in zip(names, stats, strict=True)
     ]
     return Table(("Player", *(column.replace("_", " ") for column in columns)), tuple(rows))
