@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from gitnomic.play.runner import Runner
-from tests.support.games import REFEREE, SHARED, Table
+from gitnomic.sandbox.forking import forking
+from tests.support.games import REFEREE, SHARED, Local
 
 QUIET = [
     "--disable-background-networking",
@@ -22,6 +23,13 @@ for name in ("GITHUB_REPOSITORY", "GITHUB_SERVER_URL", "GITHUB_API_URL", "GITEA_
     os.environ.pop(name, None)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _quick_sandboxes():
+    """Starting each of thousands afresh would take minutes."""
+    with forking():
+        yield
+
+
 @pytest.fixture(scope="session")
 def runner():
     with Runner() as shared:
@@ -34,7 +42,7 @@ def new_game(tmp_path, runner):
     count = itertools.count(1)
 
     def make(starter="turns", players=("ann", "bob", "cy"), start="/start", **options):
-        table = Table.new(tmp_path / f"game{next(count)}", runner, starter, **options)
+        table = Local.new(tmp_path / f"game{next(count)}", runner, starter, **options)
         for name in players:
             table.do(name, "/join")
         if start:

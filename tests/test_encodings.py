@@ -5,12 +5,12 @@ import re
 import pytest
 
 from gitnomic.formats.text import decode
-from gitnomic.importers.files import read_source
-from gitnomic.importers.ruleset import find_rules
-from gitnomic.importers.scores import read_scores
+from gitnomic.importers.rules.ruleset import find_rules
+from gitnomic.importers.scores.table import read_scores
+from gitnomic.importers.text.files import read_source
 from gitnomic.model.problem import Invalid
 from gitnomic.store.files import read_config
-from tests.support.games import Table, rule
+from tests.support.games import Local, rule
 
 # In these samples «…» marks the words whose letter case must not matter.
 RULE = """\
@@ -124,7 +124,7 @@ def save(request):
 
 
 def test_a_rule_a_proposal_and_a_transcript(save, tmp_path, runner):
-    table = Table.new(tmp_path / "game", runner)
+    table = Local.new(tmp_path / "game", runner)
     save(table.root / "rules/M-8.md", RULE)
     for name in ("ann", "bob", "cy"):
         table.do(name, "/join")

@@ -1,6 +1,6 @@
 import pytest
 
-from gitnomic.chat.channel import Message, Ping, Rejected
+from gitnomic.chat.channel import Ping, Post, Rejected
 from gitnomic.chat.connect import channels
 from gitnomic.chat.discord import Discord
 from gitnomic.chat.slack import Slack
@@ -32,14 +32,14 @@ def discord():
 
 
 def test_slack_pings_linked_players_and_nobody_that_the_text_names(slack):
-    slack.client.post(Message("<!channel> & <@U999>", LINK, PINGS))
+    slack.client.post(Post("<!channel> & <@U999>", LINK, PINGS))
     [sent] = slack.messages
     assert sent["text"] == f"&lt;!channel&gt; &amp; &lt;@U999&gt;\n<@U012AB> {LINK}"
     assert sent["link_names"] is False
 
 
 def test_discord_pings_linked_players_and_nobody_that_the_text_names(discord):
-    discord.client.post(Message("@everyone <@5555555> [a](b)", LINK, PINGS))
+    discord.client.post(Post("@everyone <@5555555> [a](b)", LINK, PINGS))
     [sent] = discord.messages
     assert sent["content"] == f"\\@everyone \\<\\@5555555\\> \\[a\\](b)\n<@123456789> {LINK}"
     assert sent["allowed_mentions"] == {"parse": [], "users": ["123456789"]}
@@ -47,8 +47,8 @@ def test_discord_pings_linked_players_and_nobody_that_the_text_names(discord):
 
 @pytest.mark.parametrize("text", ["<" * 9000, "a" * 9000, "a" * 1900 + "<" * 3000])
 def test_a_long_message_is_cut_and_keeps_its_link(slack, discord, text):
-    slack.client.post(Message(text, LINK))
-    discord.client.post(Message(text, LINK))
+    slack.client.post(Post(text, LINK))
+    discord.client.post(Post(text, LINK))
     assert 1000 < len(slack.messages[0]["text"]) <= 4000
     assert slack.messages[0]["text"].endswith(f"…\n{LINK}")
     assert discord.messages[0]["content"].endswith(f"…\n{LINK}")
@@ -62,15 +62,15 @@ def test_the_slack_topic_holds_the_link(slack):
 def test_both_wait_out_a_rate_limit(slack, discord):
     slack.failures = [Reply(429, {"ok": False, "error": "ratelimited"}, {"Retry-After": "0"})]
     discord.failures = [Reply(429, {"retry_after": 0.01})]
-    slack.client.post(Message("Hello"))
-    discord.client.post(Message("Hello"))
+    slack.client.post(Post("Hello"))
+    discord.client.post(Post("Hello"))
     assert len(slack.messages) == len(discord.messages) == 1
 
 
 def test_an_error_that_slack_sends_with_status_200_is_a_failure_with_its_fix(slack):
     slack.failures = [Reply(200, {"ok": False, "error": "not_in_channel"})]
     with pytest.raises(Unavailable, match="not_in_channel") as failure:
-        slack.client.post(Message("Hello"))
+        slack.client.post(Post("Hello"))
     assert "Invite" in failure.value.hint
 
 
@@ -92,13 +92,13 @@ def test_only_a_refusal_of_the_message_itself_is_for_good(request, service, repl
     fake = request.getfixturevalue(service)
     fake.failures = [reply]
     with pytest.raises(Unavailable) as failure:
-        fake.client.post(Message("Hello"))
+        fake.client.post(Post("Hello"))
     assert isinstance(failure.value, Rejected) == for_good
 
 
 def test_a_dead_webhook_is_reported_without_its_secret(discord):
     with pytest.raises(Unavailable, match="404") as failure:
-        Discord(discord.webhook + "-old").post(Message("Hello"))
+        Discord(discord.webhook + "-old").post(Post("Hello"))
     assert "secret" not in str(failure.value)
 
 

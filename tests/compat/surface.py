@@ -16,7 +16,7 @@ def parameters(function):
     marks = {"KEYWORD_ONLY": "*", "VAR_POSITIONAL": "...", "VAR_KEYWORD": "**"}
     try:
         found = inspect.signature(function).parameters.values()
-    except ValueError:
+    except (TypeError, ValueError):
         return None
     return [
         marks.get(p.kind.name, "") + p.name + ("" if p.default is p.empty else "=") for p in found

@@ -3,7 +3,7 @@
 import pytest
 
 from gitnomic.formats.proposalfile import read_draft
-from gitnomic.importers.digest import proposal_file, read_digest
+from gitnomic.importers.proposals.digest import proposal_file, read_digest
 from gitnomic.model.problem import Invalid
 
 DIGEST = """\

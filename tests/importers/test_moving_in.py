@@ -3,7 +3,7 @@
 import pytest
 
 from gitnomic.store import shipped
-from tests.support.games import Table, gitnomic
+from tests.support.games import Local, gitnomic
 
 KITES = """\
 The Kite Club's rules, copied from our old page.
@@ -27,7 +27,7 @@ def move_in(tmp_path, runner):
         (tmp_path / name).write_text(text)
         root = tmp_path / "game"
         result = gitnomic("init", root, "--from", tmp_path / name, "--rehearsal", "x", *options)
-        return Table(root, runner), result
+        return Local(root, runner), result
 
     return move_in
 

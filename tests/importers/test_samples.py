@@ -6,10 +6,10 @@ from collections import Counter
 
 import pytest
 
-from gitnomic.engine import trial
+from gitnomic.engine import outline
 from gitnomic.formats.proposalfile import read_draft
-from gitnomic.importers.ruleset import find_rules
-from tests.support.games import Table, gitnomic
+from gitnomic.importers.rules.ruleset import find_rules
+from tests.support.games import Local, gitnomic
 
 RULESETS = [
     "agora-slr.txt",
@@ -26,7 +26,7 @@ def move_in(tmp_path, runner, samples):
         root = tmp_path / "game"
         options = ("--from", samples / name, "--referee", "ref", "--rehearsal", "x", *options)
         assert gitnomic("init", root, *options).exit_code == 0
-        table = Table(root, runner)
+        table = Local(root, runner)
         for player in ("ann", "bob", "cy"):
             table.do(player, "/join")
         return table
@@ -116,7 +116,7 @@ def test_the_digest_gives_six_proposals_that_fit_an_nweek_game(new_game, runner,
     assert list(drafts) == ["1910/1", "1911/0", "1913/1", "1914/1", "1915/0", "1916/0"]
 
     def altered(label):
-        pairs = runner.ask(trial.outline, table.game, drafts[label]).altered
+        pairs = runner.ask(outline.outline, table.game, drafts[label]).altered
         return [p.after.book for p in pairs if not p.before], {
             p.before.id for p in pairs if p.before
         }

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gitnomic.importers.scores import read_scores, require_readable
+from gitnomic.importers.scores.table import read_scores, require_readable
 from gitnomic.model.problem import Invalid
 
 

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from gitnomic.importers.ruleset import find_rules
+from gitnomic.importers.rules.ruleset import find_rules
 from gitnomic.model.problem import Invalid
 
 A = "Each player keeps one kite and may fly it on any windy day."

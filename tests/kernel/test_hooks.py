@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from gitnomic.engine import queries, trial
+from gitnomic.engine import outline, queries
 from gitnomic.formats.proposalfile import read_draft
-from gitnomic.model.inputs import Command, Input
+from gitnomic.model.identity import FORGE, Identity
+from gitnomic.play.trial import trial
 from gitnomic.store import shipped
 from tests.support.games import rule, said
 
@@ -163,7 +164,7 @@ def test_reading_fires_no_timer(bare):
     game = bare(rule("def on_begin():\n    set_timer('ring', now() + 60)"), seed=None)
     game.save()
     seq = game.game.seq
-    game.session._now = lambda: game.game.time + 3600
+    game.table._now = lambda: game.game.time + 3600
     game.do("ann", "/help")
     game.do("ann", "/tally")
     assert game.game.seq == seq
@@ -182,14 +183,14 @@ def test_a_mistyped_word_gets_a_suggestion(new_game, line, hint):
 
 def test_a_seat_goes_with_the_account_and_not_the_name(bare):
     game = bare(rule(SIGN), players=[])
-    sitting = game.session.sitting
+    game.configure({"joining": "open"})
     for name, account, text, refused in [
         ("ann", "1", "/join", False),
         ("anna", "1", "/act waves", False),
         ("ann", "2", "/act waves", True),
         ("ann", "2", "/join", True),
     ]:
-        record = sitting.apply(Input(game.game.time, Command(text), name, account))
+        record = game.attempt(Identity(name, FORGE, account), text).record
         assert bool(record.refusal) == refused
     assert list(game.game.roster) == ["ann"]
 
@@ -210,7 +211,7 @@ def test_a_trial_run_finds_out_whether_anything_could_be_adopted_afterwards(
 ):
     game = new_game()
     draft, _ = read_draft(text, "p.md", {})
-    assert game.runner.ask(trial.trial, game.game, draft).unplayable == unplayable
+    assert game.runner.ask(trial, game.game, draft).unplayable == unplayable
 
 
 @pytest.mark.parametrize(
@@ -224,7 +225,7 @@ def test_a_trial_run_finds_out_whether_anything_could_be_adopted_afterwards(
 def test_code_that_would_never_run_or_always_fail_gets_a_warning(bare, code, hint):
     game = bare()
     draft, _ = read_draft(f"## Enact A\nWords.\n```starlark\n{code}\n```\n", "p.md", {})
-    [problem] = game.runner.ask(trial.outline, game.game, draft).problems
+    [problem] = game.runner.ask(outline.outline, game.game, draft).problems
     assert (problem.warning, problem.line, hint in problem.hint) == (True, 4, True)
 
 

@@ -43,7 +43,7 @@ def test_every_subset_of_the_six_loads_and_plays_an_nweek(nweek):
     games = {(): table.game}
     for subset in (subset for size in range(7) for subset in combinations(SIX, size)):
         # A game is a value, so each subset goes back to a smaller one and adopts one more.
-        table.session.sitting.game = games[subset[:-1]]
+        table.go_back_to(games[subset[:-1]])
         adopt(table, *(f"library:{name}" for name in subset[-1:]))
         games[subset] = table.game
         play_an_nweek(table, subset)

@@ -2,7 +2,7 @@ from contextlib import ExitStack, nullcontext
 
 import pytest
 
-from gitnomic.referee import run
+from gitnomic.referee import sync
 from tests.support.fake_beacon import FakeBeacon
 from tests.support.hosted import Hosted
 
@@ -12,7 +12,7 @@ def thrift(monkeypatch, runner, request):
     """Saves each run a new sandbox and its waits for the disk. Those on Gitea start their own."""
     monkeypatch.setenv("GIT_TEST_FSYNC", "0")
     if "server" not in request.fixturenames:
-        monkeypatch.setattr(run, "Runner", lambda: nullcontext(runner))
+        monkeypatch.setattr(sync, "Runner", lambda: nullcontext(runner))
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,15 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
+from gitnomic.engine.outline import Trial
+from gitnomic.formats.proposalfile import read_draft
+from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid
+from gitnomic.play.founding import engine_files
+from gitnomic.referee.wording.preview import preview
+from gitnomic.store.shipped import LIBRARY
 from tests.support.games import rule
 from tests.support.hosted import HALL, RULES, changes, idea
 
@@ -129,6 +136,15 @@ def test_a_ready_made_proposal_that_does_not_fit_says_where_to_read_it(host):
     path = "tools/gitnomic/data/library/board.md"
     assert f"Read the rest under *Files changed* and in `{path}`" in comment
     assert (Path(__file__).parents[2] / path).is_file()
+
+
+def test_every_ready_made_proposal_is_said_to_be_in_a_file_that_a_game_has():
+    files = engine_files()
+    for name in LIBRARY:
+        draft, _ = read_draft(f"## Include library:{name}\n", "p.md", LIBRARY)
+        long = replace(draft, changes=tuple(replace(c, body="x" * 7000) for c in draft.changes))
+        named = re.findall(r"`(tools/[^`]*)`", preview(Game(), long, Trial()))
+        assert LIBRARY[name].strip()[-60:].encode() in b"".join(files[path] for path in named), name
 
 
 def test_a_call_to_vote_no_longer_mentions_those_who_have_voted(host):

@@ -8,7 +8,7 @@ from gitnomic.beacon.rounds import due, seed
 from gitnomic.engine.dice import Cup
 from gitnomic.model.problem import Invalid, Unavailable
 from gitnomic.play.verify import verify
-from gitnomic.referee.run import SEALED
+from gitnomic.store.state_files import SEALED
 from tests.support.fake_beacon import FakeBeacon
 from tests.support.fake_github.world import git
 from tests.support.games import gitnomic

@@ -7,7 +7,7 @@ import pytest
 
 from gitnomic.forges.transport import Transport
 from gitnomic.model.problem import Invalid, Unavailable
-from gitnomic.referee import heads
+from gitnomic.referee.observe import heads
 from gitnomic.store.committer import Committer
 from gitnomic.store.repo import GitFailed, Repo
 from tests.support.fake_github.server import is_write

@@ -10,10 +10,10 @@ from gitnomic.forges.snapshot import Watch
 from gitnomic.forges.transport import Denied
 from gitnomic.model.game import Game
 from gitnomic.play.verify import verify
-from gitnomic.referee.agenda import draw_up
-from gitnomic.referee.events import Ballot, Remark, Sight, Withdrawal
-from gitnomic.referee.ledger import Ledger
-from gitnomic.referee.observe import Observation
+from gitnomic.referee.events import Ballot, CommentSeen, PullSeen, Withdrawal
+from gitnomic.referee.memory import Memory
+from gitnomic.referee.observe.observation import Observation
+from gitnomic.referee.plan.agenda import draw_up
 from gitnomic.store.store import read_game
 from tests.support import gitea
 from tests.support.fake_github.world import git
@@ -160,8 +160,8 @@ def assert_in_order_within_a_second(forge, server, repo, number):
 
     pull = replace(pull, reviews=at_once(pull.reviews[-1:]), closings=at_once(pull.closings))
     snapshot = replace(snapshot, pulls={number: pull}, comments=at_once(snapshot.comments))
-    events = draw_up(Observation(snapshot, {}), Ledger(), Game()).events
-    assert list(map(type, events)) == [Withdrawal, Remark, Ballot, Remark, Sight]
+    events = draw_up(Observation(snapshot, {}), Memory(), Game()).events
+    assert list(map(type, events)) == [Withdrawal, CommentSeen, Ballot, CommentSeen, PullSeen]
 
 
 def test_gitea_tells_of_dismissed_reviews_force_pushes_closings_and_deleted_forks(server, tmp_path):

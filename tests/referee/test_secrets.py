@@ -5,8 +5,8 @@ import json
 import pytest
 
 from gitnomic.model.problem import Unavailable
-from gitnomic.referee.run import SEALED
-from gitnomic.referee.sifting import Sieve
+from gitnomic.referee.plan.sifting import Sieve
+from gitnomic.referee.sync import SEALED
 from tests.support.fake_github import pushes
 from tests.support.fake_github.world import git
 from tests.support.games import gitnomic, rule

@@ -172,6 +172,20 @@ def test_an_early_vote_command_counts_only_on_a_pull_request_of_one_commit(game,
     assert commits == 1 or "Vote again" in game.reply(vote)
 
 
+@pytest.mark.parametrize(
+    "words", ["for", "“for”", '"FOR"', "1 “for”", "“1” for", "#1 for", "01 for", "\u00a0for "]
+)
+def test_however_a_vote_is_written_it_is_not_counted_on_changes_pushed_meanwhile(game, words):
+    pull = game.propose()
+    game.hub.review("cy", pull)
+    game.sync()
+    game.hub.push(pull, OTHER)
+    vote = game.say("bob", f"/vote {words}", on=pull)
+    game.sync()
+    assert (game.proposal().status, game.proposal().ballots) == ("open", {})
+    assert "Vote again" in game.reply(vote)
+
+
 def test_an_approval_of_a_revision_not_yet_seen_counts_for_that_revision(game):
     pull = game.propose()
     game.hub.push(pull, OTHER)

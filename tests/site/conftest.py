@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from gitnomic.site.server import Server
-from tests.support.games import Table, gitnomic, rule
+from tests.support.games import Local, gitnomic, rule
 from tests.support.sites import Site, configure
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script></title></text>&amp;<top>"
@@ -36,7 +36,7 @@ A.1 Quietly, at night.
 
 
 def played(folder, runner, players=("ann", "bob", "cy"), **options):
-    table = Table.new(folder / "game", runner, **options)
+    table = Local.new(folder / "game", runner, **options)
     for name in players:
         table.do(name, "/join")
     table.do("ref", f"/start order={','.join(players)}")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.games import Table, git
+from tests.support.games import Local, git
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
 
@@ -22,7 +22,7 @@ def holds(now, then):
 @pytest.mark.parametrize("starter", ["turns", "nweek", "classic", "open"])
 def test_a_recorded_game_opens_whole_verifies_and_plays_on(starter, tmp_path, runner):
     git(tmp_path, "clone", FIXTURES / f"{starter}.bundle", "game")
-    table = Table(tmp_path / "game", runner)
+    table = Local(tmp_path / "game", runner)
     for command, shown in json.loads((FIXTURES / f"{starter}.json").read_text()).items():
         assert holds(table.json(command), shown), command
     verdict = table.json("verify")

@@ -129,8 +129,8 @@ def test_a_file_far_past_its_limit_is_refused_without_being_read(game, tmp_path)
 
 
 def test_a_long_backlog_of_timers_is_committed_in_parts(game, monkeypatch):
-    monkeypatch.setattr("gitnomic.play.session._BATCH", 10)
+    monkeypatch.setattr("gitnomic.play.table._BATCH", 10)
     table = game("def on_begin():\n    set_timer('tick', now(), every = hours(1))")
     table.do("ref", "/wait 20d")
-    assert 400 <= table.session.store.game.seq < table.game.seq
+    assert 400 <= table.table.store.game.seq < table.game.seq
     table.verify()

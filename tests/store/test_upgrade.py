@@ -19,7 +19,7 @@ def old(new_game):
     gone = ["tools/gitnomic/gone.py", "tools/gitnomic/data/workflows/github/gone.yml"]
     files |= dict.fromkeys([*gone, ".github/workflows/gone.yml", ".github/workflows/own.yml"], b"")
     files["tools/rulebook.py"] = b"# The old hook."
-    table.session.store.commit_files(files, "An older engine", 0)
+    table.table.store.commit_files(files, "An older engine", 0)
     table.save()
     return table
 
@@ -65,7 +65,7 @@ def test_uncommitted_work_on_the_engine_is_not_overwritten(old):
 def test_a_game_in_a_newer_format_is_refused(new_game, command):
     table = new_game()
     table.save()
-    (table.root / "nomic.toml").write_text('format = 2\nnew_thing = "x"\n')
+    (table.root / "nomic.toml").write_text('format = 3\nnew_thing = "x"\n')
     result = gitnomic(*command.split(), folder=table.root)
     assert result.exit_code == 1
-    assert "nomic.toml:1: this game is in format 2" in result.stderr
+    assert "nomic.toml:1: this game is in format 3" in result.stderr

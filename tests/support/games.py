@@ -1,4 +1,4 @@
-"""Real games in scratch repositories, played through one open session for speed."""
+"""Real games in scratch repositories, played through one open table for speed."""
 
 import json
 import subprocess
@@ -8,17 +8,20 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from gitnomic.cli.main import cli
+from gitnomic.formats.commands import CommandLine
 from gitnomic.formats.proposalfile import read_draft
+from gitnomic.formats.settings import with_settings
 from gitnomic.model import effects, values
+from gitnomic.model.identity import Identity
 from gitnomic.model.inputs import Propose
-from gitnomic.play import moves, transcripts
+from gitnomic.play import Table, moves, transcripts
 from gitnomic.play.founding import Founding, found
+from gitnomic.play.messages import Message
 from gitnomic.play.runner import Runner
-from gitnomic.play.session import Session
 from gitnomic.store import shipped
 from gitnomic.store.files import read_config
 from gitnomic.store.store import load
-from gitnomic.views import documents
+from gitnomic.views import json_output
 
 CHECKOUT = Path(__file__).parents[2]
 SHARED = CHECKOUT.parent / "shared"
@@ -49,13 +52,13 @@ def said(outcome):
     return "\n".join(e.text for e in found if isinstance(e, effects.Said))
 
 
-class Table:
+class Local:
     """A game under test. What is played is committed by `save`, and before `cli` runs."""
 
     def __init__(self, root, runner):
         self.root, self.runner = root, runner
         self.faults = []
-        self._session = None
+        self._table = None
 
     @classmethod
     def new(cls, root, runner: Runner, starter="turns", rules=None, settings=(), seed="test"):
@@ -66,27 +69,30 @@ class Table:
         return cls(root, runner)
 
     @property
-    def session(self):
-        if self._session is None:
-            config = read_config(self.root)
-            self._session = Session(load(self.root), config, self.runner, lambda: NOW)
-            self._session.on_record = lambda record: self.faults.extend(record.faults)
-        return self._session
+    def table(self):
+        if self._table is None:
+            config, store = read_config(self.root), load(self.root)
+            self._table = Table(store.game, self.runner, config, store=store, now=lambda: NOW)
+            self._table.on_record = lambda record: self.faults.extend(record.faults)
+        return self._table
 
     @property
     def game(self):
-        return self.session.game
+        return self.table.game
 
     def __getitem__(self, path):
         """A dotted path into the status document; None where there is nothing."""
-        status = documents.status(self.game, self.session.time)
+        status = json_output.status(self.game, self.table.time)
         return values.get(status, values.split_path(status, path), None)
 
     def rule(self, ref):
         return next((found for found in self.game.rules.values() if found.ref == ref), None)
 
     def attempt(self, name, text, attachment=""):
-        return self.session.say(name, text, attachment)
+        """`name` may be an Identity."""
+        sender = Identity(name) if isinstance(name, str) else name
+        [outcome] = self.table.say(Message(sender, (CommandLine(text, 1, attachment),)))
+        return outcome
 
     def do(self, name, text, attachment=""):
         """A command that must go through."""
@@ -107,7 +113,7 @@ class Table:
         else:
             read = read_draft(textwrap.dedent(text).lstrip("\n"), "p.md", shipped.LIBRARY)
         draft = moves.complete(read, self.runner, self.game)
-        return self.session.submit(name, Propose(draft, revise))
+        return self.table.submit(Identity(name), Propose(draft, revise))
 
     def propose(self, name, text, revise=None, with_needs=False):
         """A proposal that must open. Returns its number."""
@@ -125,12 +131,22 @@ class Table:
 
     def play(self, path):
         """Plays a transcript file. Raises Invalid at a line that goes otherwise."""
-        return list(transcripts.play(self.session, Path(path), Path(path).name))
+        return list(transcripts.play_file(self.table, Path(path), Path(path).name))
+
+    def configure(self, settings):
+        self.save()
+        file = self.root / "nomic.toml"
+        file.write_text(with_settings(file.read_text(), settings))
+
+    def go_back_to(self, game):
+        """Plays on from an earlier moment, in memory alone."""
+        earlier = Table(game, self.runner, self.table.config, now=lambda: NOW)
+        earlier.on_record, self._table = self.table.on_record, earlier
 
     def save(self):
-        if self._session:
-            self._session.save()
-        self._session = None
+        if self._table:
+            self._table.save()
+        self._table = None
 
     def cli(self, *args, input=None):
         self.save()

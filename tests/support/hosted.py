@@ -9,7 +9,7 @@ from gitnomic.formats.settings import with_settings
 from gitnomic.play import reading
 from gitnomic.play.founding import Founding, found
 from gitnomic.play.verify import verify
-from gitnomic.referee.run import Run
+from gitnomic.referee.sync import Sync
 from gitnomic.store import log, shipped
 from gitnomic.store.store import read_game
 from tests.support.fake_github.server import FakeGitHub, is_write
@@ -136,7 +136,7 @@ class Hosted:
         forge = GitHub(self.hub.url, self.hub.repo, token)
         forge.http._sleep = lambda seconds: None
         clock = {"now": lambda: self.hub.now, "sleep": self.wait} | options
-        report = Run(root or self.root, forge, token, self.environ, **clock).sync()
+        report = Sync(root or self.root, forge, token, self.environ, **clock).sync()
         self.hub.notice_merges()
         return report
 

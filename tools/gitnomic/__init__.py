@@ -1,3 +1,7 @@
-"""Nomic in a git repository."""
+"""Nomic in a git repository. Programs use `gitnomic.api`; the rest is internal."""
 
-__version__ = "0.1.0"
+from gitnomic import compat
+
+__version__ = "0.2.0.dev0"
+
+compat.switch_on()

@@ -19,7 +19,7 @@ class Ping(Struct, frozen=True):
     links: dict[str, str] = {}
 
 
-class Message(Struct, frozen=True, omit_defaults=True):
+class Post(Struct, frozen=True, omit_defaults=True):
     """`text` may hold players' words, and pings nobody. Only `pings` does."""
 
     text: str
@@ -32,7 +32,7 @@ class Channel(Protocol):
 
     name: str
 
-    def post(self, message: Message) -> None: ...
+    def post(self, message: Post) -> None: ...
 
     def set_topic(self, link: str) -> None: ...
 

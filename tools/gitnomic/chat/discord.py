@@ -6,7 +6,7 @@ import httpx
 from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt
 
 from gitnomic import __version__
-from gitnomic.chat.channel import Message, Rejected, shortened
+from gitnomic.chat.channel import Post, Rejected, shortened
 from gitnomic.model.problem import Unavailable
 
 MEMBER = re.compile(r"[0-9]{5,20}")
@@ -45,7 +45,7 @@ class Discord:
         agent = f"DiscordBot ({game_url or _ABOUT}, {__version__})"
         self._client = httpx.Client(timeout=15, headers={"User-Agent": agent})
 
-    def post(self, message: Message) -> None:
+    def post(self, message: Post) -> None:
         ids = [ping.links.get(self.name, "") for ping in message.pings]
         members = list(dict.fromkeys(filter(MEMBER.fullmatch, ids)))[:_PINGS]
         tail = " ".join([*(f"<@{member}>" for member in members), message.link]).strip()
@@ -78,4 +78,4 @@ class Discord:
 
     def set_topic(self, link: str) -> None:
         """A webhook cannot set a topic, so the link is posted."""
-        self.post(Message("Current rules:", link))
+        self.post(Post("Current rules:", link))

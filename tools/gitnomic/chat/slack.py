@@ -9,7 +9,7 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.http_retry.builtin_handlers import RateLimitErrorRetryHandler
 
-from gitnomic.chat.channel import Message, Rejected, shortened
+from gitnomic.chat.channel import Post, Rejected, shortened
 from gitnomic.model.problem import Unavailable
 
 MEMBER = re.compile(r"[UW][A-Z0-9]{2,20}")
@@ -53,7 +53,7 @@ class Slack:
             retry_handlers=[RateLimitErrorRetryHandler(max_retry_count=2)],
         )
 
-    def post(self, message: Message) -> None:
+    def post(self, message: Post) -> None:
         ids = [ping.links.get(self.name, "").upper() for ping in message.pings]
         pings = " ".join(f"<@{member}>" for member in ids[:100] if MEMBER.fullmatch(member))
         tail = " ".join(part for part in (pings, escape(message.link)) if part)

@@ -5,15 +5,17 @@ from pathlib import Path
 
 import click
 
-from gitnomic.cli import context, output, telling
-from gitnomic.engine import queries, trial
+from gitnomic.cli import context, output, record_output
+from gitnomic.engine import queries
 from gitnomic.model.problem import Invalid, Problem, errors
 from gitnomic.play import mending, moves, reading
 from gitnomic.play.runner import Runner
+from gitnomic.play.trial import trial
 from gitnomic.play.verify import verify as replay
-from gitnomic.store import documents, landing
+from gitnomic.store import landing, state_files
 from gitnomic.store.files import read_config, read_rules
 from gitnomic.store.store import opened, read_game
+from gitnomic.views import changes
 
 
 def _conclude(problems: list[Problem], as_json: bool, success: str, **more: object) -> None:
@@ -83,10 +85,10 @@ def _preview(
     else:
         draft, problems = moves.draft_from(source, context.beside(source), game, needs)
     moves.complete((draft, problems), runner, game)
-    result = runner.ask(trial.trial, game, draft)
+    result = runner.ask(trial, game, draft)
     if not errors(result.problems) and not quiet:
         output.line(draft.title, bold=True)
-        telling.trial(game, draft, result)
+        record_output.changes(changes.of_proposal(game, draft, result))
     return [*problems, *result.problems]
 
 
@@ -95,7 +97,7 @@ def _preview(
 def verify(as_json: bool) -> None:
     """Replay the game, and compare the result with its log and its files."""
     root = context.root()
-    with output.progress("Records", documents.last_record(root)) as reached:
+    with output.progress("Records", state_files.last_record(root)) as reached:
         verdict = replay(root, reached)
     for note in [] if as_json else verdict.notes:
         output.line(note, fg="yellow")
@@ -124,6 +126,6 @@ def accept(name: str, reason: tuple[str, ...]) -> None:
     """Record edits made by hand to rules or state, openly, as the referee's."""
     outcome = mending.accept(context.root(), name, " ".join(reason), context.now)
     for record in outcome.records:
-        telling.record(record)
+        record_output.record(record)
     if outcome.record.refusal:
         sys.exit(1)

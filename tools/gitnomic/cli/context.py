@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 import click
 
+from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Unavailable
-from gitnomic.store.files import find_root
+from gitnomic.store.files import find_root, read_config
 from gitnomic.store.store import read_game
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -22,6 +23,12 @@ def folder() -> Path:
 
 def root() -> Path:
     return find_root(folder())
+
+
+def game() -> Game:
+    """The game now, once its settings are known to be of a format that can be read."""
+    read_config(root())
+    return read_game(root())
 
 
 def now() -> int:

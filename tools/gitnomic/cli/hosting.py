@@ -12,8 +12,9 @@ from gitnomic.forges.interface import Finding, Repository
 from gitnomic.model.config import ForgeConfig
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.play.founding import Founding
-from gitnomic.referee import hosting
-from gitnomic.referee.hosting import Host
+from gitnomic.referee.hosting.doctor import examine
+from gitnomic.referee.hosting.host import Host
+from gitnomic.referee.hosting.setup import go_live, obtain, require_attachable
 from gitnomic.store import shipped
 from gitnomic.store.files import find_root, read_config
 from gitnomic.store.repo import Repo
@@ -83,7 +84,7 @@ def setup(
     is_game = (folder / "nomic.toml").is_file()
     existing = host.admin.repository()
     if is_game:
-        hosting.require_attachable(Repo(folder), host.where, existing is not None)
+        require_attachable(Repo(folder), host.where, existing is not None)
     elif folder.exists() and (
         not folder.is_dir() or any(p.name != ".git" for p in folder.iterdir())
     ):
@@ -92,10 +93,10 @@ def setup(
     title = read_config(folder).title if is_game else folder.name.replace("-", " ").capitalize()
     repository = existing or host.admin.create(f"{title}: a game of Nomic", not private)
     if not is_game:
-        hosting.obtain(host, repository, folder, Founding(rules, title), context.now())
+        obtain(host, repository, folder, Founding(rules, title), context.now())
     wishes = {"chat.slack_channel": slack_channel} if slack_channel else {}
     theirs = os.environ.get("GITNOMIC_REFEREE_TOKEN", "").strip()
-    found = hosting.go_live(host, repository, folder, wishes, context.now(), fast_relay, theirs)
+    found = go_live(host, repository, folder, wishes, context.now(), fast_relay, theirs)
     sound = _show(host, repository, found)
     where = f"\nThe game is at {repository.url}, and your copy is in {folder}."
     output.line(where, fg="green" if sound else None)
@@ -118,7 +119,7 @@ def doctor(kind: Kind | None, url: str | None, repo: str | None) -> None:
     if repository is None:
         hint = f"Run `gitnomic setup {host.where.repo}`, or check the token."
         raise Invalid(Problem(f"the forge shows no repository {host.where.repo}", hint=hint))
-    found = hosting.examine(host, repository, root)
+    found = examine(host, repository, root)
     sound = _show(host, repository, found)
     if any(finding.repair for finding in found):
         output.hint("`gitnomic setup` changes the forge's settings for you.")

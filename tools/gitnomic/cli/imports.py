@@ -4,16 +4,17 @@ from pathlib import Path
 
 import click
 
-from gitnomic.cli import context, output, telling
+from gitnomic.cli import context, output, record_output
 from gitnomic.formats.text import plural
-from gitnomic.importers.files import read_source
+from gitnomic.importers.text.files import read_source
 from gitnomic.model import values
-from gitnomic.model.display import Table
+from gitnomic.model.display import TablePanel
+from gitnomic.model.identity import Identity
 from gitnomic.model.inputs import Command, Edit, Move
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.record import Record
 from gitnomic.play.reading import with_rules
-from gitnomic.play.session import Session, playing
+from gitnomic.play.table import Table, stored_table
 
 
 @click.group("import")
@@ -34,7 +35,7 @@ def imports() -> None:
 )
 def digest(file: str, folder: Path) -> None:
     """Turn a mailing list's digest into one proposal file each."""
-    from gitnomic.importers.digest import proposal_file, read_digest
+    from gitnomic.importers.proposals.digest import proposal_file, read_digest
 
     path = context.beside(file) / file
     proposals, warnings = read_digest(read_source(path), str(path))
@@ -57,7 +58,7 @@ def digest(file: str, folder: Path) -> None:
         )
         for one in proposals
     )
-    output.table(Table(("Proposal", "Title", "Author", "Changes"), rows))
+    output.table(TablePanel(("Proposal", "Title", "Author", "Changes"), rows))
     output.problems(warnings)
     output.line(f"Wrote {plural(len(texts), 'file')} in {folder}. Next:", fg="green")
     output.hint(f"gitnomic check {next(iter(texts))}")
@@ -76,13 +77,13 @@ def digest(file: str, folder: Path) -> None:
 )
 def scores(file: str, name: str | None, columns: tuple[str, ...]) -> None:
     """Set the players' opening balances from a CSV or a pasted leaderboard."""
-    from gitnomic.importers.balances import balance_names, match_players
-    from gitnomic.importers.scores import read_scores, require_readable
+    from gitnomic.importers.scores.balances import balance_names, match_players
+    from gitnomic.importers.scores.table import read_scores, require_readable
 
     path, root = context.beside(file) / file, context.root()
     text = read_source(path)
-    with playing(root, context.now) as session:
-        game = with_rules(root, session.game)
+    with stored_table(root, context.now) as table:
+        game = with_rules(root, table.game)
         found, warnings = read_scores(text, str(path), game.playing(idle=True))
         headings = list({key: None for one in found for key in (*one.balances, *one.unreadable)})
         names, unused = balance_names(headings, game, columns, str(path))
@@ -92,46 +93,46 @@ def scores(file: str, name: str | None, columns: tuple[str, ...]) -> None:
             player: {names[key]: n for key, n in score.balances.items() if key in names}
             for player, score in matched.items()
         }
-        records = _set_balances(session, _referee(session, name), balances, path.name)
+        records = _set_balances(table, _referee(table, name), balances, path.name)
     kept = list(names.values())
     rows = tuple((player, *map(row.get, kept)) for player, row in balances.items())
-    output.table(Table(("Player", *kept), rows))
+    output.table(TablePanel(("Player", *kept), rows))
     output.problems([*warnings, *unused, *strangers])
     if missing := [player for player in game.playing(idle=True) if player not in balances]:
         output.line(f"Not in the file, and so left as they are: {', '.join(missing)}.")
     if game.phase == "lobby":
         output.line("At /start these take the place of what the rules would give.", fg="green")
     for record in records if game.phase != "lobby" else ():
-        telling.record(record)
+        record_output.record(record)
 
 
-def _referee(session: Session, name: str | None) -> str:
-    if not session.sitting.referee:
+def _referee(table: Table, name: str | None) -> str:
+    if not table.referee:
         if not name:
             hint = "Add --as NAME, which makes NAME the referee."
             raise Invalid(
                 Problem("only the referee can set scores, and this game has none", hint=hint)
             )
-        session.sitting.referee = name.removeprefix("@")
-    return name or session.sitting.referee
+        table.referee = name.removeprefix("@")
+    return name or table.referee
 
 
 def _set_balances(
-    session: Session, referee: str, balances: dict[str, dict[str, int]], file: str
+    table: Table, referee: str, balances: dict[str, dict[str, int]], file: str
 ) -> list[Record]:
-    if session.game.phase == "ended":
+    if table.game.phase == "ended":
         raise Invalid(Problem("the game is over"))
-    records = session.catch_up(session.time)
+    records = table.catch_up(table.time)
     entries = [(player, *entry) for player, row in balances.items() for entry in row.items()]
     moves: list[Move] = [Command(f"/adjust players.{p}.{name} = {n}") for p, name, n in entries]
-    if session.game.phase != "lobby":
+    if table.game.phase != "lobby":
         # One input for all of them, or whoever came first could win on a lead that never was.
-        players = session.game.players
+        players = table.game.players
         for player, name, amount in entries:
             players = values.put(players, (player, *name.split(".")), amount)
         moves = [Edit(f"the scores in {file}", players=players)]
     for move in moves:
-        outcome = session.submit(referee, move)
+        outcome = table.submit(Identity(referee), move)
         if refusal := outcome.record.refusal:
             raise Invalid(Problem(refusal.reason, hint=refusal.hint))
         records += outcome.records

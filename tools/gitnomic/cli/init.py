@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from gitnomic.cli import context, moving, output
+from gitnomic.cli import context, imported_rules, output
 from gitnomic.engine.roster import NAME
 from gitnomic.formats.text import clean
 from gitnomic.play.founding import Founding, found
@@ -49,13 +49,13 @@ def init(
             raise click.UsageError("--pattern says how to read --from SOURCE, which is missing.")
         imported, files = None, shipped.starter(starter or shipped.DEFAULT_STARTER)
     else:
-        imported = moving.bring_in(context.beside(source) / source, pattern, starter)
+        imported = imported_rules.bring_in(context.beside(source) / source, pattern, starter)
         files = imported[1].files
     name = clean(title or root.resolve().name.replace("-", " ").replace("_", " ").capitalize())
     seed = None if rehearsal is None else clean(rehearsal)
     found(root, Founding(files, name, referee, seed, settings), context.now())
     if imported:
-        moving.tell(*imported)
+        imported_rules.tell(*imported)
     count = sum(path.startswith("rules/") for path in files)
     output.line(f"Made a game of {count} rules in {root}.", fg="green")
     output.line("Until it starts you may edit rules/ freely. Next:")

@@ -9,6 +9,7 @@ import click
 from gitnomic import __version__
 from gitnomic.cli import output
 from gitnomic.model.problem import Invalid, Problem, Unavailable, suggest
+from gitnomic.sandbox.forking import forking
 
 # The module that holds each command. Only the one in use is imported, which keeps start-up short.
 COMMANDS = {
@@ -19,10 +20,10 @@ COMMANDS = {
     "vote": "playing",
     "play": "playing",
     "status": "status",
-    "rules": "looking",
-    "proposals": "looking",
-    "tally": "looking",
-    "show": "looking",
+    "rules": "rules",
+    "proposals": "proposals",
+    "tally": "proposals",
+    "show": "show",
     "digest": "digest",
     "check": "checking",
     "verify": "checking",
@@ -54,7 +55,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with forking():
+                return super().invoke(ctx)
         except Invalid as invalid:
             output.problems(invalid.problems)
             ctx.exit(1)

@@ -44,7 +44,7 @@ def problems(found: Iterable[Problem]) -> None:
             hint(problem.hint, err=True)
 
 
-def table(found: display.Table) -> None:
+def table(found: display.TablePanel) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -67,7 +67,7 @@ def panel(found: display.Panel) -> None:
     match found:
         case display.Text(text):
             line(text)
-        case display.Table():
+        case display.TablePanel():
             table(found)
         case display.Grid():
             line(display.picture(found))

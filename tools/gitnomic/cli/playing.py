@@ -5,18 +5,19 @@ from pathlib import Path
 
 import click
 
-from gitnomic.cli import context, output, telling
-from gitnomic.engine import queries, trial
-from gitnomic.formats.commands import Line, comment_lines
+from gitnomic.cli import context, output, record_output
 from gitnomic.formats.text import decode
 from gitnomic.formats.transcript import Expect, Remark, Say
 from gitnomic.model import effects, limits
 from gitnomic.model.fold import fold
 from gitnomic.model.game import Game
+from gitnomic.model.identity import Identity
 from gitnomic.model.inputs import Propose
-from gitnomic.model.problem import Invalid, Problem
 from gitnomic.play import moves, transcripts
-from gitnomic.play.session import Outcome, Session, playing
+from gitnomic.play.messages import Message
+from gitnomic.play.table import Outcome, stored_table
+from gitnomic.play.trial import trial
+from gitnomic.views import changes
 
 _MOST_TOLD = 60
 
@@ -29,7 +30,7 @@ def report(before: Game, outcomes: list[Outcome], as_json: bool) -> None:
     game, stirred = before, set()
     for place, record in enumerate([] if as_json else records):
         if len(records) - place <= _MOST_TOLD or record.closed or record.faults:
-            telling.record(record, game)
+            record_output.record(record, game)
         elif place == 0:
             output.hint(f"The game catches up through {len(records):,} records; here are the last.")
         game = fold(game, record)
@@ -38,29 +39,16 @@ def report(before: Game, outcomes: list[Outcome], as_json: bool) -> None:
                 opened = isinstance(effect, effects.Opened)
                 stirred.add(effect.proposal.number if opened else effect.number)  # type: ignore[union-attr]
     for number in sorted(stirred & game.proposals.keys()):
-        telling.standing(game.proposals[number])
+        record_output.standing(game.proposals[number])
     if any(outcome.record.refusal for outcome in outcomes):
         sys.exit(1)
 
 
-def _lines(session: Session, text: str) -> list[Line]:
-    lines = comment_lines(text) if "\n" in text.strip() else [Line(text.strip(), 1)]
-    if len(lines) > 1:
-        meant = session.runner.ask(queries.are_commands, session.game, [n.text for n in lines])
-        lines = [line for line, is_command in zip(lines, meant, strict=True) if is_command]
-    if len(lines) > limits.COMMENT_COMMANDS:
-        message = f"a comment may hold at most {limits.COMMENT_COMMANDS} commands"
-        raise Invalid(Problem(message, hint="For more, write a transcript and `gitnomic play` it."))
-    if not lines or not lines[0].text:
-        raise Invalid(Problem("that holds no command", hint='Try: do --as NAME "/help"'))
-    return lines
-
-
 def _say(name: str, text: str, as_json: bool) -> None:
-    with playing(context.root(), context.now) as session, output.progress("Records") as reached:
-        before = session.game
-        session.on_record = lambda record: reached(record.seq - before.seq)
-        outcomes = [session.say(name, line.text, line.attachment) for line in _lines(session, text)]
+    with stored_table(context.root(), context.now) as table, output.progress("Records") as reached:
+        before = table.game
+        table.on_record = lambda record: reached(record.seq - before.seq)
+        outcomes = table.say(Message(Identity(name), text))
     report(before, outcomes, as_json)
 
 
@@ -105,21 +93,21 @@ def propose(
     if (source is None) == (branch is None):
         raise click.UsageError("Give a FILE, library:NAME or --branch BRANCH, and only one.")
     root = context.root()
-    with playing(root, context.now) as session:
-        before = session.game
+    with stored_table(root, context.now) as table:
+        before = table.game
         if source is not None:
             read = moves.draft_from(source, context.beside(source), before, with_needs)
         else:
             read = moves.draft_from_branch(root, branch or "")
-        draft = moves.complete(read, session.runner, before)
-        caught = session.catch_up(session.time)
-        game = session.game
-        outcome = session.submit(name, Propose(draft, revise))
+        draft = moves.complete(read, table.engine, before)
+        caught = table.catch_up(table.time)
+        game = table.game
+        outcome = table.submit(Identity(name), Propose(draft, revise))
         result = None
         if not outcome.record.refusal:
-            result = session.runner.ask(trial.trial, game, draft, name, revise)
+            result = table.engine.ask(trial, game, draft, name, revise)
     if result and not as_json:
-        telling.trial(game, draft, result)
+        record_output.changes(changes.of_proposal(game, draft, result))
     output.problems([*read[1], *(result.problems if result else ())])
     report(before, [Outcome(outcome.record, caught + outcome.records)], as_json)
 
@@ -141,8 +129,8 @@ def play(transcript: str, quiet: bool, as_json: bool) -> None:
 def tell_transcript(root: Path, path: Path, name: str, quiet: bool = False) -> tuple[int, int]:
     """Plays a transcript and tells it as it goes. Returns its commands and expectations."""
     commands = expectations = 0
-    with playing(root, context.now) as session, output.progress("Lines") as reached:
-        for entry, outcome in transcripts.play(session, path, name):
+    with stored_table(root, context.now) as table, output.progress("Lines") as reached:
+        for entry, outcome in transcripts.play_file(table, path, name):
             commands += isinstance(entry, Say)
             expectations += isinstance(entry, Expect)
             records = outcome.records if outcome else []
@@ -157,5 +145,5 @@ def tell_transcript(root: Path, path: Path, name: str, quiet: bool = False) -> t
                     if record.refusal:
                         output.line(f"Refused, as expected: {record.refusal}")
                     else:
-                        telling.record(record)
+                        record_output.record(record)
     return commands, expectations

@@ -8,6 +8,7 @@ import click
 from gitnomic.cli import context
 from gitnomic.cli import output as terminal
 from gitnomic.model.problem import Invalid, Problem, Unavailable
+from gitnomic.sandbox.forking import forking
 
 PORT = 8000
 
@@ -30,7 +31,8 @@ def serve_site(root: Path, port: int) -> None:
         invalid = isinstance(failure, Invalid)
         terminal.problems(failure.args if invalid else [Problem(str(failure))])
 
-    server.serve(root, port, terminal.progress, ready, failed)
+    with forking(allowed=False):
+        server.serve(root, port, terminal.progress, ready, failed)
 
 
 @click.command()

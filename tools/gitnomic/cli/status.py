@@ -4,11 +4,11 @@ import click
 
 from gitnomic.cli import context, output
 from gitnomic.model import clock, values
-from gitnomic.model.display import Table
+from gitnomic.model.display import TablePanel
 from gitnomic.model.game import Game
 from gitnomic.store.files import read_config
 from gitnomic.store.store import read_game
-from gitnomic.views import documents, narration, tables
+from gitnomic.views import duties, json_output, narration, tables, votes
 
 _LONGEST_VALUE = 100
 
@@ -19,11 +19,9 @@ def status(as_json: bool) -> None:
     """Show the game now."""
     root = context.root()
     config, game = read_config(root), read_game(root)
-    time = game.time or (
-        clock.REHEARSAL_START if config.dice.source == "rehearsal" else context.now()
-    )
+    time = json_output.as_of(game, config, context.now())
     if as_json:
-        output.json(documents.status(game, time))
+        output.json(json_output.status(game, time))
         return
     phase = {"lobby": "in the lobby", "playing": "in play", "ended": "over"}[game.phase]
     output.line(f"{config.title}: {phase}, as of {clock.readable(time)}", bold=True)
@@ -52,25 +50,20 @@ def _state(game: Game) -> None:
     ]
     if rows:
         output.line()
-        output.table(Table(("State", "Value"), tuple(rows)))
+        output.table(TablePanel(("State", "Value"), tuple(rows)))
 
 
 def _business(game: Game) -> None:
     rows = tuple(
-        (p.label, p.title, p.author, narration.count(p), narration.yet_to_vote(p))
+        (p.label, p.title, p.author, narration.count(p), votes.standing(game, p).waiting)
         for p in game.proposals.values()
     )
     if rows:
         output.line()
-        output.table(Table(("Proposal", "Title", "Author", "Votes", "Yet to vote"), rows))
+        output.table(TablePanel(("Proposal", "Title", "Author", "Votes", "Yet to vote"), rows))
     notes = [
-        f"{name} waits for /admit." for name, s in game.roster.items() if s.status == "waiting"
-    ]
-    notes += [f"Task until /done {task.proposal}: {task.text}" for task in game.tasks]
-    notes += [
-        f"Rule {rule.ref}: {documents.enforcement(rule)}."
-        for rule in game.rules.values()
-        if rule.suspended or rule.lagging
+        f"Task until {duty.commands[0]}: {duty.text}" if duty.kind == "task" else duty.text
+        for duty in duties.of_referee(game)
     ]
     if notes:
         output.heading("For the referee")

@@ -14,10 +14,10 @@ from gitnomic.model.config import ForgeConfig
 from gitnomic.model.effects import Said
 from gitnomic.model.problem import Unavailable
 from gitnomic.model.record import Record
-from gitnomic.referee import first_run
 from gitnomic.referee.clone import remote_url
-from gitnomic.referee.hosting import Host
-from gitnomic.referee.run import Run
+from gitnomic.referee.hosting import first_run
+from gitnomic.referee.hosting.host import Host
+from gitnomic.referee.sync import Sync
 from gitnomic.store.files import read_config
 from gitnomic.store.repo import Repo
 
@@ -68,7 +68,7 @@ def sync(
     """Referee a hosted game: read the forge, play, push and reply."""
     root = context.root()
     where, secret = forge_of(root, kind, url, repo), token()
-    run = Run(root, connect(where, secret), secret, os.environ, dry_run)
+    run = Sync(root, connect(where, secret), secret, os.environ, dry_run)
     report = run.report
     try:
         if set_up and not dry_run and first_run.is_due(root):

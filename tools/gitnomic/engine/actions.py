@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from gitnomic.engine.arguments import read_argument, read_arguments
+from gitnomic.engine.arguments import first_fit, read_argument
 from gitnomic.engine.index import Hook, Index
 from gitnomic.engine.run import Refuse, Run, refuse
 from gitnomic.formats.usage import match_pattern
 from gitnomic.model.game import Game
+from gitnomic.model.identity import FORGE, key_of
 from gitnomic.model.problem import suggest
 from gitnomic.model.values import Json
 
@@ -22,6 +23,13 @@ class Actor:
     seated: bool = False
     playing: bool = False
     referee: bool = False
+    # The key of their identity, where that is not on a forge.
+    identity: str = ""
+
+    @property
+    def key(self) -> str:
+        """The key of the identity that they speak through; nothing on the command line."""
+        return self.identity or key_of(FORGE, self.account)
 
 
 def permit(game: Game, actor: Actor, who: str, rule: str = "") -> None:
@@ -29,7 +37,8 @@ def permit(game: Game, actor: Actor, who: str, rule: str = "") -> None:
         hint = f"The referee is {game.referee}." if game.referee else "Name one in nomic.toml."
         refuse("Only the referee can do that.", hint, rule)
     if not actor.playing and (who == "players" or (who == "anyone" and not actor.referee)):
-        hint = suggest(actor.name, game.playing(idle=True), "Say /join first.")
+        # Only a name that was typed can be misspelt.
+        hint = suggest(actor.name, () if actor.key else game.playing(idle=True), "Say /join first.")
         refuse(f"{actor.name} is not a player.", hint)
 
 
@@ -52,21 +61,12 @@ def matching(game: Game, index: Index, line: str) -> tuple[Hook, list[str]] | No
 
 def run_command(run: Run, actor: Actor, hooks: list[Hook], text: str) -> None:
     """Runs the first usage that the arguments fit."""
-    failures = []
-    for hook in hooks:
-        assert hook.signature
-        try:
-            args = read_arguments(run.game, hook.signature, text)
-        except Refuse as refused:
-            failures.append(refused.refusal)
-        else:
-            _perform(run, actor, hook, args)
-            return
-    permit(run.game, actor, hooks[0].entry.who, hooks[0].rule.ref)
-    refusal = next((f for f in failures if f.hint.startswith("Did")), None)
-    usages = " or ".join(hook.signature.shown for hook in hooks if hook.signature)
-    refusal = refusal or replace(failures[-1], hint=f"Write {usages}")
-    raise Refuse(replace(refusal, rule=hooks[0].rule.ref))
+    try:
+        place, args = first_fit(run.game, [h.signature for h in hooks if h.signature], text)
+    except Refuse as refused:
+        permit(run.game, actor, hooks[0].entry.who, hooks[0].rule.ref)
+        raise Refuse(replace(refused.refusal, rule=hooks[0].rule.ref)) from None
+    _perform(run, actor, hooks[place], args)
 
 
 def run_pattern(run: Run, actor: Actor, hook: Hook, words: list[str]) -> None:

@@ -1,6 +1,6 @@
 """Putting changed rules into force."""
 
-from gitnomic.engine import books, facts
+from gitnomic.engine import books, script_values
 from gitnomic.engine.amend import Plan, plan
 from gitnomic.engine.index import load_rule
 from gitnomic.engine.run import Refuse, Run, refuse
@@ -21,9 +21,9 @@ def valid_plan(run: Run, proposal: Proposal) -> Plan:
 
 def guard_changes(run: Run, proposal: Proposal, result: Plan) -> None:
     if run.hooks("guard_change") and not proposal.draft.emergency:
-        seen = facts.of_proposal(run.game, proposal)
+        seen = script_values.of_proposal(run.game, proposal)
         for change in result.changes:
-            run.guard("change", facts.of_change(run.game, change), seen)
+            run.guard("change", script_values.of_change(run.game, change), seen)
 
 
 def enforce(run: Run, rules: books.Rules, cause: str = "") -> None:
@@ -51,6 +51,6 @@ def carry_out(run: Run, proposal: Proposal) -> None:
             run.announce(f"The referee has a task until /done {proposal.number}: {once.prose}", to)
         try:
             for hook in load_rule(run.sandbox, once):
-                run.invoke(hook, [facts.of_proposal(run.game, proposal)])
+                run.invoke(hook, [script_values.of_proposal(run.game, proposal)])
         except ScriptError as error:
             refuse(f"Its Once block failed at {change.file}:{error.line}: {error}")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from gitnomic.engine import books, facts, lint
+from gitnomic.engine import books, lint, script_values
 from gitnomic.engine.index import load_rule
 from gitnomic.engine.run import Run
 from gitnomic.formats import rewrite
@@ -159,7 +159,7 @@ def _number(
         return str(answer)
 
     game = run.game
-    asked = facts.of_change(game, change), facts.of_proposal(game, proposal), usual
+    asked = script_values.of_change(game, change), script_values.of_proposal(game, proposal), usual
     answer, _ = run.ask("rule_id", *asked, accept=accept)
     free = answer is not None and (
         answer == own or books.is_free(result.rules, change.book, answer)

@@ -1,16 +1,42 @@
 """Reading a command's arguments against its usage."""
 
 import re
+from collections.abc import Sequence
 
-from gitnomic.engine import books, facts, roster
-from gitnomic.engine.run import refuse
+from msgspec.structs import replace
+
+from gitnomic.engine import books, roster, script_values
+from gitnomic.engine.run import NearMiss, Refuse, refuse, refuse_unknown
 from gitnomic.formats.text import straight
 from gitnomic.formats.usage import Signature, Slot
 from gitnomic.model.game import Game
-from gitnomic.model.problem import suggest
+from gitnomic.model.record import Refusal
 from gitnomic.model.values import Json
 
 _WORD = re.compile(r'\s*(?:"([^"]*)"(?!\S)|(\S+))')
+
+
+def first_fit(
+    game: Game, signatures: Sequence[Signature], text: str, about: int | None = None
+) -> tuple[int, list[Json]]:
+    """The place of the first usage that `text` fits, and the arguments that it gives."""
+    failures = []
+    for place, signature in enumerate(signatures):
+        try:
+            return place, read_arguments(game, signature, _numbered(signature, text, about))
+        except Refuse as refused:
+            failures.append(refused)
+    near = next((failure for failure in failures if isinstance(failure, NearMiss)), None)
+    usages = " or ".join(signature.shown for signature in signatures)
+    raise near or Refuse(replace(failures[-1].refusal, hint=f"Write {usages}"))
+
+
+def _numbered(signature: Signature, text: str, about: int | None) -> str:
+    """Under a proposal, a command that starts with a proposal's number can leave it out."""
+    takes_number = bool(signature.slots) and signature.slots[0].name == "n"
+    if about is not None and takes_number and not text.lstrip("#")[:1].isdigit():
+        return f"{about} {text}"
+    return text
 
 
 def read_arguments(game: Game, signature: Signature, text: str) -> list[Json]:
@@ -39,7 +65,7 @@ def read_arguments(game: Game, signature: Signature, text: str) -> list[Json]:
 def read_argument(game: Game, slot: Slot, word: str, usage: str) -> Json:
     if slot.choices:
         if word.casefold() not in slot.choices:
-            refuse(f"`{word[:60]}` is not {slot}.", suggest(word, slot.choices, usage))
+            refuse_unknown(f"`{word[:60]}` is not {slot}.", word, slot.choices, usage)
         return word.casefold()
     if slot.type == "player":
         return roster.named(game, word if game.seat(word) else word.rstrip(",:"), "playing").name
@@ -51,7 +77,9 @@ def read_argument(game: Game, slot: Slot, word: str, usage: str) -> Json:
         return int(word.lstrip("#"))
     if slot.type == "rule":
         try:
-            return facts.of_rule(books.find_rule(game.rules, word))
+            return script_values.of_rule(books.find_rule(game.rules, word))
         except books.NoSuchRule as missing:
-            refuse(f"{missing.args[0][0].upper()}{missing.args[0][1:]}.", missing.args[1])
+            reason, hint = missing.args
+            kind = NearMiss if isinstance(missing, books.MisspeltRule) else Refuse
+            raise kind(Refusal(f"{reason[0].upper()}{reason[1:]}.", hint=hint)) from None
     return word

@@ -17,6 +17,10 @@ class NoSuchRule(ValueError):
         return str(self.args[0])
 
 
+class MisspeltRule(NoSuchRule):
+    """Its hint names the rule that was most likely meant."""
+
+
 def books(rules: Rules) -> dict[str, Book]:
     """Every book that holds a rule or that a rule declares, highest rank first."""
     found = {rule.book: Book(rule.book.replace("-", " ").capitalize()) for rule in rules.values()}
@@ -70,9 +74,9 @@ def find_rule(rules: Rules, name: str) -> Rule:
         choices = " or ".join(rule.ref for rule in matches[:10])
         raise NoSuchRule(f"{name} could be several rules", f"Write {choices}.")
     names = [f'"{r.title}"' if text.startswith('"') else r.ref for r in rules.values()]
-    raise NoSuchRule(
-        f"there is no rule {name}", suggest(text, names, "`gitnomic rules` lists them.")
-    )
+    if hint := suggest(text, names):
+        raise MisspeltRule(f"there is no rule {name}", hint)
+    raise NoSuchRule(f"there is no rule {name}", "`gitnomic rules` lists them.")
 
 
 def provider(rules: Rules, name: str) -> Rule | None:

@@ -1,22 +1,17 @@
-"""The kernel's commands for players, and the dispatch of every command."""
+"""The kernel's commands: how each is written, who may give it, and what those of players do."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
-from msgspec.structs import replace
-
-from gitnomic.engine import actions, proposals, refereeing, roster
+from gitnomic.engine import actions, identities, proposals, refereeing, roster
 from gitnomic.engine.actions import Actor
-from gitnomic.engine.arguments import read_arguments
 from gitnomic.engine.index import Index
 from gitnomic.engine.run import Run, refuse
-from gitnomic.formats.commands import split_command
-from gitnomic.formats.usage import read_usage
-from gitnomic.model import limits
-from gitnomic.model.display import Table, Usage
-from gitnomic.model.effects import Said, Seated
+from gitnomic.formats.usage import Signature, read_usage
+from gitnomic.model.display import TablePanel, Usage
+from gitnomic.model.effects import Said
 from gitnomic.model.inputs import Command
-from gitnomic.model.problem import closest
 from gitnomic.model.proposal import Choice
 
 Handler = Callable[..., None]
@@ -24,15 +19,30 @@ Handler = Callable[..., None]
 
 @dataclass(frozen=True)
 class Kernel:
+    """One usage of one of the kernel's commands."""
+
     usage: str
     help: str
     handler: Handler
     who: str = "players"
     phases: tuple[str, ...] = ("playing",)
+    # The first format that has it.
+    since: int = 1
+
+    @cached_property
+    def signature(self) -> Signature:
+        return read_usage(self.usage)
 
 
 def _join(run: Run, actor: Actor, command: Command) -> None:
-    roster.join(run, actor.name, actor.account, command.gated and not actor.referee)
+    home = "" if actor.seated else actor.identity
+    roster.join(run, actor.name, actor.account, command.gated and not actor.referee, home)
+
+
+def _join_as(run: Run, actor: Actor, command: Command, name: str) -> None:
+    if actor.seated or actor.referee or not actor.key:
+        refuse(f"The game knows you as {actor.name}.", "Say /join alone.")
+    roster.join(run, name.removeprefix("@"), "", command.gated, actor.key)
 
 
 def _leave(run: Run, actor: Actor, command: Command) -> None:
@@ -60,15 +70,6 @@ def _act(run: Run, actor: Actor, command: Command, text: str) -> None:
     run.react("act", actor.name, text)
 
 
-def _link(run: Run, actor: Actor, command: Command, service: str, chat_id: str | None) -> None:
-    if chat_id and not (chat_id.isascii() and chat_id.isalnum() and len(chat_id) <= 30):
-        refuse("A chat id is letters and digits alone.", "Copy the member id from your profile.")
-    seat = run.game.roster[actor.name]
-    links = {name: value for name, value in {**seat.links, service: chat_id}.items() if value}
-    run.emit(Seated(replace(seat, links=links)))
-    run.reply(f"{actor.name} will {'' if chat_id else 'not '}be pinged on {service.title()}.")
-
-
 def _tally(run: Run, actor: Actor, command: Command, number: int | None) -> None:
     shown = [proposals.open_proposal(run, number)] if number else run.game.proposals.values()
     rows = tuple(
@@ -76,11 +77,11 @@ def _tally(run: Run, actor: Actor, command: Command, number: int | None) -> None
             p.label,
             p.title,
             *(p.standing.tally.get(choice, 0) for choice in ("for", "against", "abstain")),
-            ", ".join(voter for voter in p.voters if voter not in p.votes),
+            ", ".join(p.yet_to_vote),
         )
         for p in shown
     )
-    table = Table(("Proposal", "Title", "For", "Against", "Abstain", "Yet to vote"), rows)
+    table = TablePanel(("Proposal", "Title", "For", "Against", "Abstain", "Yet to vote"), rows)
     run.emit(Said("The votes so far:", panels=(table,)) if rows else Said("No proposal is open."))
 
 
@@ -90,7 +91,7 @@ def _help(run: Run, actor: Actor, command: Command, verb: str | None) -> None:
     found = [usage for usage in found if usage.usage.split()[0] == wanted] or found
     rules = run.game.rules
     rows = tuple((u.usage, u.help, rules[u.rule].ref if u.rule else "") for u in found)
-    run.emit(Said("The commands:", panels=(Table(("Command", "What it does", "Rule"), rows),)))
+    run.emit(Said("The commands:", panels=(TablePanel(("Command", "What it does", "Rule"), rows),)))
 
 
 def _elsewhere(reason: str, hint: str) -> Handler:
@@ -99,19 +100,50 @@ def _elsewhere(reason: str, hint: str) -> Handler:
 
 _UNTIL_THE_END = ("lobby", "playing")
 _ALWAYS = (*_UNTIL_THE_END, "ended")
+_SERVICES = "|".join(identities.SERVICES)
+JOIN = Kernel("/join", "Join the game.", _join, "outsiders", _UNTIL_THE_END)
+VOTE = Kernel("/vote <n:int> <choice:for|against|abstain>", "Vote on a proposal.", _vote)
+LINK_SEAT = Kernel(
+    "/link <name>",
+    "Ask to play as NAME from here too.",
+    identities.name_seat,
+    "outsiders",
+    _UNTIL_THE_END,
+    since=2,
+)
 _KERNEL = [
-    Kernel("/join", "Join the game.", _join, "outsiders", _UNTIL_THE_END),
+    JOIN,
+    Kernel("/join as <name>", "Join under another name.", _join_as, "outsiders", _UNTIL_THE_END, 2),
     Kernel("/leave", "Leave the game.", _leave, "players", _UNTIL_THE_END),
-    Kernel("/vote <n:int> <choice:for|against|abstain>", "Vote on a proposal.", _vote),
+    VOTE,
     Kernel("/withdraw <n:int>", "Withdraw your proposal.", _withdraw),
     Kernel("/act <text:text>", "Record a move under a rule that has no code.", _act),
     Kernel("/tally [n:int]", "Show how the votes stand.", _tally, "outsiders", _ALWAYS),
     Kernel("/help [command]", "List the commands.", _help, "outsiders", _ALWAYS),
     Kernel(
         "/link <service:slack|discord> [id]",
-        "Be pinged in chat when you must act.",
-        _link,
+        "Be pinged in chat when you must act, and let that id ask for your seat.",
+        identities.name_identity,
         phases=_UNTIL_THE_END,
+    ),
+    LINK_SEAT,
+    Kernel(
+        "/link <service:github|gitea|browser> <id>",
+        "Let that login or browser ask for your seat.",
+        identities.name_identity,
+        phases=_UNTIL_THE_END,
+        since=2,
+    ),
+    Kernel(
+        f"/unlink [service:{_SERVICES}]", "Undo /link.", identities.unlink, "players", _ALWAYS, 2
+    ),
+    Kernel(
+        f"/attach <name> <service:{_SERVICES}> <id>",
+        "Give a player's seat a new identity, if they have lost theirs.",
+        identities.attach,
+        "referee",
+        _UNTIL_THE_END,
+        since=2,
     ),
     Kernel(
         "/start [options:text]",
@@ -129,9 +161,10 @@ _KERNEL = [
         _UNTIL_THE_END,
     ),
 ]
-_SIGNATURES = [read_usage(kernel.usage) for kernel in _KERNEL]
-_BY_VERB = {s.verb: (kernel, s) for kernel, s in zip(_KERNEL, _SIGNATURES, strict=True)}
-_NOT_HERE = {
+_BY_VERB: dict[str, list[Kernel]] = {}
+for _kernel in _KERNEL:
+    _BY_VERB.setdefault(_kernel.signature.verb, []).append(_kernel)
+NOT_HERE = {
     "wait": (
         "Time can be moved only in a local rehearsal.",
         "In any other game the clock is real.",
@@ -139,9 +172,14 @@ _NOT_HERE = {
     "propose": ("A proposal is a file, not a command.", "Open a pull request, or use `propose`."),
     "submit": ("/submit belongs on your own pull request.", ""),
 }
-KERNEL_VERBS = frozenset({*_BY_VERB, *_NOT_HERE})
+KERNEL_VERBS = frozenset({*_BY_VERB, *NOT_HERE})
 # These only read, so a front end need not log them.
 READING_VERBS = ("help", "tally")
+
+
+def defining(index: Index, verb: str) -> list[Kernel]:
+    """Each usage of the kernel's `/verb`. A rule keeps a name that the kernel gained later."""
+    return [] if actions.defining(index, verb) else _BY_VERB.get(verb, [])
 
 
 def usages(index: Index) -> list[Usage]:
@@ -152,9 +190,10 @@ def usages(index: Index) -> list[Usage]:
         if hook.signature
         and (hook.signature.regex or hook in actions.defining(index, hook.signature.verb))
     ]
-    for verb, (kernel, signature) in _BY_VERB.items():
-        who = "referee" if verb == "adjust" else kernel.who.replace("outsiders", "anyone")
-        found.append(Usage(signature.shown, kernel.help, who))
+    for verb in _BY_VERB:
+        for kernel in defining(index, verb):
+            who = "referee" if verb == "adjust" else kernel.who.replace("outsiders", "anyone")
+            found.append(Usage(kernel.signature.shown, kernel.help, who))
     return [*found, Usage("/submit", "On your pull request: offer it again after a refusal.")]
 
 
@@ -163,50 +202,3 @@ def require_phase(run: Run, *phases: str) -> None:
         refuse("The game has not begun.", "Players /join, and then the referee says /start.")
     if run.game.phase not in phases:
         refuse("The game is over.")
-
-
-def dispatch(run: Run, actor: Actor, command: Command) -> None:
-    line = command.text.strip()
-    if len(line) > limits.COMMAND_LENGTH or len(command.attachment) > limits.COMMAND_LENGTH:
-        refuse(
-            f"A command, and its attachment, may be at most {limits.COMMAND_LENGTH:,} characters."
-        )
-    run.attachment = command.attachment
-    verb, rest = split_command(line)
-    if not line.startswith("/"):
-        if found := actions.matching(run.game, run.index, line):
-            require_phase(run, "playing")
-            actions.run_pattern(run, actor, *found)
-            return
-        _unknown(run, line)
-    if verb in _BY_VERB:
-        kernel, signature = _BY_VERB[verb]
-        actions.permit(run.game, actor, kernel.who)
-        require_phase(run, *kernel.phases)
-        run.unstoppable = kernel.who == "referee"
-        args = read_arguments(run.game, signature, _numbered(signature.shown, rest, command.about))
-        kernel.handler(run, actor, command, *args)
-    elif verb in _NOT_HERE:
-        refuse(*_NOT_HERE[verb])
-    elif hooks := actions.defining(run.index, verb):
-        require_phase(run, "playing")
-        actions.run_command(run, actor, hooks, rest)
-    else:
-        _unknown(run, line)
-
-
-def _numbered(usage: str, rest: str, about: int | None) -> str:
-    """On a pull request, a command that starts with a proposal's number can leave it out."""
-    takes_number = usage.split()[1:2] in (["N"], ["[N]"])
-    if about is not None and takes_number and not rest.lstrip("#")[:1].isdigit():
-        return f"{about} {rest}"
-    return rest
-
-
-def _unknown(run: Run, line: str) -> None:
-    word = line.split()[0][:60] if line else "Nothing"
-    known = [usage.usage.split()[0] for usage in usages(run.index)]
-    if match := closest(word, known):
-        refuse(f"{word} is not a command.", f"Did you mean {match}?")
-    require_phase(run, "playing")
-    refuse(f"{word} is not a command.", "/help lists them.")

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from gitnomic.engine.books import Rules, by_precedence
 from gitnomic.formats.usage import Signature, read_pattern, read_usage
 from gitnomic.model.rule import Rule
-from gitnomic.sandbox.program import Entry, Program, ScriptError
+from gitnomic.sandbox.program import EntryPoint, Program, ScriptError
 from gitnomic.sandbox.runtime import Sandbox
 
 # The kernel's own commands, and the guards that an action of the same name would be taken for.
+# This never grows: a rule keeps any name that the kernel gains later.
 RESERVED = re.compile(
     "join|leave|vote|withdraw|act|tally|help|link|start|admit|remove|void|ratify|done|suspend"
     "|resume|clear|adjust|wait|propose|submit|proposal|change|action"
@@ -20,7 +21,7 @@ RESERVED = re.compile(
 class Hook:
     rule: Rule
     program: Program
-    entry: Entry
+    entry: EntryPoint
     signature: Signature | None = None
 
 
@@ -40,7 +41,7 @@ def load_rule(sandbox: Sandbox, rule: Rule) -> list[Hook]:
     return [Hook(rule, program, entry, _signature(program, entry)) for entry in program.entries]
 
 
-def _signature(program: Program, entry: Entry) -> Signature | None:
+def _signature(program: Program, entry: EntryPoint) -> Signature | None:
     if entry.kind not in ("action", "pattern"):
         return None
     try:

@@ -38,6 +38,7 @@ KERNEL_HOOKS = {
     "answer_proposal_number": "usual",
     "answer_rule_id": "change, p, usual",
     "answer_may_adjust": "player, path",
+    "answer_duties": "player",
     "adjust_tally": "tally, p",
     "adjust_gain": "amount, player, name",
 }

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from gitnomic.engine import adoption, facts, voting
+from gitnomic.engine import adoption, script_values, voting
 from gitnomic.engine.run import Refuse, Run, refuse
-from gitnomic.model.effects import Closed, Opened, Voted
+from gitnomic.model.effects import Closed, Headline, Opened, Said, Voted
 from gitnomic.model.inputs import Propose
 from gitnomic.model.proposal import Choice, Proposal, Status
 from gitnomic.model.values import Json
@@ -18,6 +18,20 @@ _ENDINGS = {
 }
 
 
+def headline(proposal: Proposal) -> Said:
+    """The kernel's announcement that a proposal has been made, revised or closed."""
+    number, author, standing = proposal.number, proposal.author, proposal.standing
+    if proposal.status != "open":
+        cited = f" (rule {standing.rule})" if standing.rule else ""
+        text = f"Proposal {proposal.label} {_ENDINGS[proposal.status]}{cited}. {standing.reason}"
+        return Said(text.strip(), "news", headline=Headline(number, "closed"))
+    if proposal.revision:
+        text = f"{author} revises proposal {proposal.label}. Only votes against it still stand."
+        return Said(text, "news", headline=Headline(number, "revised"))
+    text = f"{author} makes proposal {number}: {proposal.title}"
+    return Said(text, "news", headline=Headline(number, "made"))
+
+
 def open_proposal(run: Run, number: int) -> Proposal:
     if number not in run.game.proposals:
         listed = ", ".join(map(str, list(run.game.proposals)[:20]))
@@ -29,19 +43,19 @@ def open_proposal(run: Run, number: int) -> Proposal:
 def tell(run: Run, event: str, proposal: Proposal, *args: Json) -> None:
     """Rules hear nothing of an emergency proposal, so a broken one cannot get in its way."""
     if not proposal.draft.emergency and run.hooks(f"on_{event}"):
-        run.react(event, facts.of_proposal(run.game, proposal), *args)
+        run.react(event, script_values.of_proposal(run.game, proposal), *args)
 
 
 def _guard(run: Run, name: str, proposal: Proposal, *args: Json) -> None:
     if not proposal.draft.emergency and run.hooks(f"guard_{name}"):
-        run.guard(name, facts.of_proposal(run.game, proposal), *args)
+        run.guard(name, script_values.of_proposal(run.game, proposal), *args)
 
 
 def next_number(run: Run, emergency: bool) -> int:
     usual = run.game.last_number + 1
 
     def accept(answer: Json) -> int:
-        if not usual <= facts.integer(answer, "a proposal's number") < 10**9:
+        if not usual <= script_values.integer(answer, "a proposal's number") < 10**9:
             raise ValueError(f"the next proposal's number must be {usual} or more")
         return int(answer)
 
@@ -80,14 +94,13 @@ def propose(run: Run, author: str, move: Propose) -> None:
     adoption.guard_changes(run, proposal, plan)
     run.emit(Opened(proposal))
     if move.revises is None:
-        run.announce(f"{author} makes proposal {proposal.number}: {proposal.title}")
+        run.emit(headline(proposal))
         tell(run, "proposed", proposal)
     else:
         again = [
             voter for voter in old.ballots if voter not in proposal.ballots and voter != author
         ]
-        text = f"{author} revises proposal {proposal.label}. Only votes against it still stand."
-        run.announce(text, again)
+        run.emit(replace(headline(proposal), to=tuple(again)))
         tell(run, "revised", proposal)
 
 
@@ -137,8 +150,7 @@ def close(run: Run, proposal: Proposal, status: Status, reason: str, rule: str =
     standing = replace(proposal.standing, verdict=status, reason=reason, rule=rule)
     proposal = replace(proposal, status=status, standing=standing, closed=run.game.time)
     run.emit(Closed(proposal))
-    cited = f" (rule {rule})" if rule else ""
-    run.announce(f"Proposal {proposal.label} {_ENDINGS[status]}{cited}. {reason}".strip())
+    run.emit(headline(proposal))
     if run.game.phase == "playing":
         if status in ("adopted", "rejected", "no-quorum"):
             tell(run, "adopted" if status == "adopted" else "rejected", proposal)

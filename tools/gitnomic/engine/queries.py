@@ -4,15 +4,18 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from gitnomic.engine import actions, amend, api, commands
+from gitnomic.engine import amend, commands, parser, script_api, script_values
 from gitnomic.engine.index import Hook, Indexer
 from gitnomic.engine.run import Refuse, Run
-from gitnomic.formats.commands import split_command
 from gitnomic.model.display import Usage, View
 from gitnomic.model.game import Game
-from gitnomic.model.problem import Problem, closest
+from gitnomic.model.problem import Problem
 from gitnomic.model.rule import Rule
+from gitnomic.model.values import Json
 from gitnomic.sandbox.program import ScriptError
+
+_MOST_DUTIES = 20
+_DUTY_LENGTH = 300
 
 
 def usages(indexer: Indexer, game: Game) -> list[Usage]:
@@ -20,22 +23,34 @@ def usages(indexer: Indexer, game: Game) -> list[Usage]:
 
 
 def are_commands(indexer: Indexer, game: Game, lines: Sequence[str]) -> list[bool]:
-    """Which lines of a comment are meant for the game. `/usr/bin is full` is only talk."""
+    """Which lines of a comment are meant for the game."""
     index = indexer.index(game.rules)
-    verbs = {*commands.KERNEL_VERBS, *(h.signature.verb for h in index.actions if h.signature)}
+    return [parser.is_meant(game, index, line) for line in lines]
 
-    def meant(line: str) -> bool:
-        if not line.startswith("/"):
-            return game.phase == "playing" and actions.matching(game, index, line) is not None
-        verb = split_command(line)[0]
-        return verb in verbs or verb.isalpha() or closest(verb, verbs, 0.8) is not None
 
-    return [meant(line) for line in lines]
+def duties(
+    indexer: Indexer, game: Game, players: Sequence[str]
+) -> dict[str, list[tuple[str, str]]]:
+    """What the rules ask of each player now, with each rule's key. A fault asks nothing."""
+    run = Run(game, None, indexer, script_api.call)
+    run.unstoppable = True
+    hooks = run.hooks("answer_duties") if game.phase == "playing" else []
+    found = {}
+    for player in players:
+        indexer.sandbox.begin(indexer.sandbox.killed)
+        answers = ((hook, run.attempt(hook, [player], True, _sentences)) for hook in hooks)
+        found[player] = [(hook.rule.key, text) for hook, texts in answers for text in texts or ()]
+    return found
+
+
+def _sentences(value: Json) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [script_values.text(item, "a duty")[:_DUTY_LENGTH] for item in items[:_MOST_DUTIES]]
 
 
 def views(indexer: Indexer, game: Game) -> list[View]:
     """Every view, drawn; one that is for a player's page, once for each player."""
-    run = Run(game, None, indexer, api.call)
+    run = Run(game, None, indexer, script_api.call)
     found = []
     for hook in run.index.views:
         for player in game.playing(idle=True) if hook.entry.place == "player" else [""]:
@@ -51,7 +66,7 @@ def _draw(run: Run, hook: Hook, player: str) -> View:
     view = View(entry.name, hook.rule.key, (), entry.place, player, entry.covers)
     try:
         drawn = run.invoke(hook, [player] if player else [], read_only=True)
-        return view if drawn is None else replace(view, panels=api.panels(drawn))
+        return view if drawn is None else replace(view, panels=script_api.panels(drawn))
     except (ScriptError, ValueError, Refuse) as error:
         line = error.line if isinstance(error, ScriptError) else hook.program.line_of(entry)
         return replace(view, covers=(), error=f"{hook.rule.path}:{line}: {error}")

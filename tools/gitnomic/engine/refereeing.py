@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from gitnomic.engine import adoption, amend, books, ledger, proposals, roster, voting
+from gitnomic.engine import adoption, amend, books, proposals, roster, state_tree, voting
 from gitnomic.engine.actions import Actor, notice, permit
 from gitnomic.engine.run import Refuse, Run, refuse
 from gitnomic.formats.commands import split_command
@@ -52,7 +52,7 @@ def start(run: Run, actor: Actor, move: Start) -> None:
     run.react("start", values.checked(options))
     for adjustment in opening:
         try:
-            ledger.carry_out(run, adjustment)
+            state_tree.carry_out(run, adjustment)
         except ValueError as error:
             run.reply(f"The opening balance {adjustment.path} is left out: {error}.")
 
@@ -68,7 +68,7 @@ def adjust(run: Run, actor: Actor, command: Command, text: str) -> None:
             raise ValueError(f"`{because[:60]}` follows the value")
         if found[1].casefold().startswith("players.") and found[1].count(".") == 2:
             roster.named(run.game, found[1].split(".")[1], "playing", "left", "removed")
-        path = values.dotted(ledger.adjusted_path(run.game, found[1]))
+        path = values.dotted(state_tree.adjusted_path(run.game, found[1]))
         if not actor.referee:
             allowed, rule = run.ask("may_adjust", actor.name, path, accept=bool)
             if not allowed:
@@ -78,7 +78,7 @@ def adjust(run: Run, actor: Actor, command: Command, text: str) -> None:
             run.reply(f"{path} is new. If you meant {meant}, adjust that instead.")
         adjustment = Adjustment(path, found[2], values.checked(value))  # type: ignore[arg-type]
         with run.all_or_nothing(keep=run.game.phase == "playing"):
-            result = ledger.carry_out(run, adjustment)
+            result = state_tree.carry_out(run, adjustment)
     except ValueError as error:
         refuse(f"That cannot be adjusted: {error}.", _ADJUST_HINT)
     if run.game.phase == "lobby":
@@ -90,7 +90,7 @@ def adjust(run: Run, actor: Actor, command: Command, text: str) -> None:
 
 
 def _resembling(run: Run, text: str) -> str | None:
-    *above, name = ledger.adjusted_path(run.game, text)
+    *above, name = state_tree.adjusted_path(run.game, text)
     siblings = values.get(run.game.tree, above)
     return (
         closest(str(name), siblings, 0.8)
@@ -126,7 +126,9 @@ def edit(run: Run, actor: Actor, move: Edit) -> None:
 
 def _overwrite(run: Run, path: values.Path, old: dict[str, Json], new: dict[str, Json]) -> None:
     for key in sorted({*old, *new}):
-        ledger.write(run, ledger.checked_path(run.game, (*path, key)), new.get(key, MISSING))
+        state_tree.write(
+            run, state_tree.checked_path(run.game, (*path, key)), new.get(key, MISSING)
+        )
 
 
 def _admit(run: Run, actor: Actor, command: Command, name: str) -> None:

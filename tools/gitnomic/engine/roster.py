@@ -4,10 +4,9 @@ import re
 
 from msgspec.structs import replace
 
-from gitnomic.engine.run import Run, refuse
+from gitnomic.engine.run import Run, refuse, refuse_unknown
 from gitnomic.model.effects import Seated
 from gitnomic.model.game import Game, Seat
-from gitnomic.model.problem import suggest
 
 NAME = re.compile(r"\w[\w.-]{0,59}")
 
@@ -18,21 +17,26 @@ def named(game: Game, name: str, *statuses: str) -> Seat:
     if seat is None or seat.status not in statuses:
         others = [other.name for other in game.roster.values() if other.status in statuses]
         what = "a player" if "playing" in statuses else "waiting to join"
-        refuse(f"{name.removeprefix('@')} is not {what}.", suggest(name.removeprefix("@"), others))
+        refuse_unknown(f"{name.removeprefix('@')} is not {what}.", name.removeprefix("@"), others)
     return seat
 
 
-def join(run: Run, name: str, account: str, gated: bool) -> None:
+def join(run: Run, name: str, account: str, gated: bool, home: str = "") -> None:
+    """`home` is the identity of a newcomer who chose their name, which so claims nothing."""
     seat = run.game.seat(name)
+    other = "Choose another with /join as NAME." if account or home else ""
     if not NAME.fullmatch(name):
-        refuse("A name is up to 60 letters, digits, dots, dashes and underscores.")
-    if seat and seat.account and account and seat.account != account:
-        refuse(f"The name {seat.name} belongs to another player.", "Join under another name.")
+        refuse("A name is up to 60 letters, digits, dots, dashes and underscores.", other)
+    if seat and (home or (account and not seat.goes_to(account))):
+        hint = f"{other} If that is you, say /link {seat.name}."
+        refuse(f"The name {seat.name} belongs to another player.", hint)
+    if home and name.casefold() == run.game.referee.casefold():
+        refuse(f"The name {name} is the referee's.", other)
     if seat and seat.status == "playing":
         refuse(f"{seat.name} has already joined.")
     if seat and seat.status == "removed":
         refuse(f"{seat.name} is out of this game.")
-    seat = seat or Seat(name, "waiting", run.game.time, account)
+    seat = seat or Seat(name, "waiting", run.game.time, account, home=home)
     if gated and run.game.phase == "playing":
         run.guard("join", seat.name)
         run.emit(Seated(replace(seat, status="waiting")))

@@ -1,6 +1,6 @@
 """One input in progress: the game so far, its effects, and the calling of hooks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NoReturn, TypeVar
 
@@ -11,7 +11,7 @@ from gitnomic.engine.index import Hook, Index, Indexer
 from gitnomic.model.effects import Effect, Said
 from gitnomic.model.fold import apply
 from gitnomic.model.game import Game
-from gitnomic.model.problem import Problem
+from gitnomic.model.problem import Problem, suggest
 from gitnomic.model.record import Fault, Refusal, Seed
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import Json, checked
@@ -29,6 +29,10 @@ class Refuse(Escape):
         self.refusal = refusal
 
 
+class NearMiss(Refuse):
+    """A refusal whose hint names what was most likely meant."""
+
+
 class Faulted(Exception):
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault)
@@ -37,6 +41,12 @@ class Faulted(Exception):
 
 def refuse(reason: str, hint: str = "", rule: str = "") -> NoReturn:
     raise Refuse(Refusal(reason, rule, hint))
+
+
+def refuse_unknown(reason: str, word: str, choices: Iterable[str], otherwise: str = "") -> NoReturn:
+    """Refuses a word that is none of `choices`. `otherwise` is the hint if none is like it."""
+    hint = suggest(word, choices)
+    raise NearMiss(Refusal(reason, hint=hint)) if hint else Refuse(Refusal(reason, hint=otherwise))
 
 
 class Run:

@@ -1,6 +1,6 @@
 """What a game does by itself, and when."""
 
-from gitnomic.engine import facts
+from gitnomic.engine import script_values
 from gitnomic.engine.run import Run
 from gitnomic.engine.voting import moment
 from gitnomic.model import clock, limits, values
@@ -46,16 +46,15 @@ def fire(run: Run, name: str) -> None:
 
 
 def _name(run: Run, event: Json, args: list[Json]) -> str:
-    return (
-        f"{run.stack[-1].key}:{facts.text(event, 'an event')}:{values.show(values.checked(args))}"
-    )
+    name = script_values.text(event, "an event")
+    return f"{run.stack[-1].key}:{name}:{values.show(values.checked(args))}"
 
 
 def set_timer(run: Run, event: Json, due: Json, args: list[Json], every: Json) -> None:
     game, name = run.game, _name(run, event, args)
     if run.stack[-1].key not in game.rules:
         raise ValueError("only a rule can set a timer")
-    if facts.integer(every, "`every`") and every < clock.MINUTE:
+    if script_values.integer(every, "`every`") and every < clock.MINUTE:
         raise ValueError("a timer repeats at most once a minute")
     if len(name) > limits.MESSAGE_LENGTH // 10:
         raise ValueError("a timer's arguments must be short; keep the rest in state")

@@ -2,13 +2,15 @@
 
 from msgspec.structs import replace
 
-from gitnomic.engine import actions, api, commands, proposals, refereeing, schedule
+from gitnomic.engine import actions, commands, gate, proposals, refereeing, schedule, script_api
 from gitnomic.engine.actions import Actor
+from gitnomic.engine.dispatch import dispatch
+from gitnomic.engine.identities import identify
 from gitnomic.engine.index import Indexer
 from gitnomic.engine.run import Refuse, Run, refuse
 from gitnomic.model import inputs
 from gitnomic.model.effects import Appointed, Said, Seated, Written
-from gitnomic.model.fold import arrive
+from gitnomic.model.fold import meet
 from gitnomic.model.game import Game
 from gitnomic.model.inputs import Input
 from gitnomic.model.record import Record, Seed
@@ -20,10 +22,8 @@ def step(indexer: Indexer, game: Game, given: Input, seed: Seed | None) -> Recor
     Raises NeedsDice if the input rolls and `seed` is None.
     """
     indexer.sandbox.begin(given.killed)
-    given = replace(given, time=max(given.time, game.time))
-    run = Run(
-        arrive(game, given.time, isinstance(given.move, inputs.Fire)), seed, indexer, api.call
-    )
+    given = gate.allowed(indexer, game, replace(given, time=max(given.time, game.time)))
+    run = Run(meet(game, given), seed, indexer, script_api.call)
     refusal = None
     try:
         with run.all_or_nothing():
@@ -53,26 +53,15 @@ def hooks_called(indexer: Indexer, game: Game, given: Input, seed: Seed | None) 
     return list(indexer.sandbox.called)
 
 
-def identify(game: Game, name: str, account: str = "") -> Actor:
-    """Who someone is to the game. A seat goes with the forge's account, never with the name."""
-    name = name.strip().removeprefix("@")
-    seat = game.seat_of_account(account) or game.seat(name)
-    if seat and account and seat.account not in ("", account):
-        return Actor(name, account)
-    name = seat.name if seat else name
-    is_referee = bool(name) and name.casefold() == game.referee.casefold()
-    return Actor(name, account, bool(seat), bool(seat and seat.status == "playing"), is_referee)
-
-
 def _perform(run: Run, given: Input) -> None:
-    actor = identify(run.game, given.actor, given.account)
+    actor = identify(run.game, given.actor, given.account, given.identity)
     if actor.referee and not actor.seated:
         actor = Actor(run.game.referee, actor.account, referee=True)
-    if actor.seated and actor.account and not run.game.roster[actor.name].account:
+    if actor.seated and actor.account and not run.game.roster[actor.name].accounts:
         run.emit(Seated(replace(run.game.roster[actor.name], account=actor.account)))
     match given.move:
         case inputs.Command() as command:
-            commands.dispatch(run, actor, command)
+            dispatch(run, actor, command)
         case inputs.Start() as start:
             refereeing.start(run, actor, start)
         case inputs.Propose() as move:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from gitnomic.engine import facts
+from gitnomic.engine import script_values
 from gitnomic.engine.run import Run
 from gitnomic.model import clock
 from gitnomic.model.effects import Counted, Polled
@@ -20,8 +20,10 @@ def poll_voters(run: Run, number: int) -> str:
     proposal = game.proposals[number]
     voters, rule = None, None
     if not proposal.draft.emergency and run.hooks("answer_voters"):
-        seen = facts.of_proposal(game, proposal)
-        voters, rule = run.ask("voters", seen, accept=lambda names: facts.players(game, names))
+        seen = script_values.of_proposal(game, proposal)
+        voters, rule = run.ask(
+            "voters", seen, accept=lambda names: script_values.players(game, names)
+        )
     if voters is None:
         voters = tuple(game.playing(idle=proposal.draft.emergency))
     voters = tuple(name for name in voters if game.roster[name].status == "playing")
@@ -40,13 +42,13 @@ def poll(run: Run, number: int) -> Standing:
 
 
 def _ordinary(run: Run, proposal: Proposal) -> Standing:
-    seen = facts.of_proposal(run.game, proposal)
+    seen = script_values.of_proposal(run.game, proposal)
     tally = dict.fromkeys(sorted(CHOICES), 0)
     weighed = bool(run.hooks("answer_weight"))
     for voter, choice in proposal.votes.items():
         weight = None
         if weighed:
-            weight, _ = run.ask("weight", voter, proposal.number, accept=facts.integer)
+            weight, _ = run.ask("weight", voter, proposal.number, accept=script_values.integer)
         tally[choice] += 1 if weight is None else weight
     seen["tally"] = tally = run.adjust("tally", tally, seen, accept=_tally)
     seen["deadline"] = deadline = run.ask("deadline", seen, accept=moment)[0]
@@ -82,7 +84,7 @@ def can_be_ratified(proposal: Proposal) -> bool:
 
 
 def moment(value: Json) -> int:
-    if not 0 <= facts.integer(value, "a time") <= clock.LATEST:
+    if not 0 <= script_values.integer(value, "a time") <= clock.LATEST:
         raise ValueError(f"{value} is not a time; count from now(), as in now() + days(3)")
     return int(value)
 
@@ -90,11 +92,11 @@ def moment(value: Json) -> int:
 def _tally(value: Json) -> dict[str, int]:
     if not isinstance(value, dict) or set(value) != set(CHOICES):
         raise ValueError('a tally is a dict of "for", "against" and "abstain"')
-    return {choice: facts.integer(value[choice], "a count") for choice in sorted(CHOICES)}
+    return {choice: script_values.integer(value[choice], "a count") for choice in sorted(CHOICES)}
 
 
 def _outcome(value: Json) -> tuple[Status, str]:
     answer = value if isinstance(value, dict) else {"verdict": value}
     if answer.get("verdict") not in _VERDICTS:
         raise ValueError("an outcome is adopt(), reject(), no_quorum() or wait()")
-    return answer["verdict"], facts.text(answer.get("reason", ""), "a reason")[:1000]
+    return answer["verdict"], script_values.text(answer.get("reason", ""), "a reason")[:1000]

@@ -34,6 +34,10 @@ class Full(Denied):
     """The issue has as many comments as the forge allows."""
 
 
+class Locked(Denied):
+    """The issue takes no more comments, since someone has locked it."""
+
+
 class Forbidden(Denied):
     """A GraphQL query was answered, but for the fields at `paths`, which are null in `data`."""
 
@@ -203,7 +207,9 @@ class Transport:
         if status == 401:
             hint = "The token is wrong, expired or revoked. Put a new one in GITNOMIC_TOKEN."
             raise Unavailable(message, hint)
-        # GitHub has no code for this.
+        # GitHub has no code for either of these.
+        if status < 500 and "locked" in said.lower():
+            raise Locked(status, message)
         if status == 403 and "commenting is disabled" in said.lower():
             raise Full(status, message)
         unknown = "Check the address, the repository's name and the token's access."

@@ -36,7 +36,7 @@ class Remark:
     text: str
 
 
-Entry = Say | Expect | Remark
+TranscriptLine = Say | Expect | Remark
 
 
 def read_json(text: str) -> tuple[Json, str]:
@@ -54,8 +54,8 @@ def read_json(text: str) -> tuple[Json, str]:
     raise ValueError(f"`{text[:60]}` is not JSON")
 
 
-def read_transcript(text: str, file: str) -> list[Entry]:
-    entries: list[Entry] = []
+def read_transcript(text: str, file: str) -> list[TranscriptLine]:
+    entries: list[TranscriptLine] = []
     problems: list[Problem] = []
     lines = enumerate(text.split("\n"), 1)
     for number, raw in lines:

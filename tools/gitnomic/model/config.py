@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-FORMAT = 1
+# The newest format of a stored game. `engine.gate` says what each one allows.
+FORMAT = 2
 
 QUICKNET_CHAIN = "52db9ba70e0cc0f6eaf7803dd07447a1f5477735fd3f661792ba94600c84e971"
 QUICKNET_KEY = (
@@ -53,7 +54,8 @@ class ChatConfig(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):
-    format: int = FORMAT
+    # Release 0.1.0 did not require this setting.
+    format: int = 1
     title: str = "Nomic"
     referee: str = ""
     joining: Literal["admit", "open"] = "admit"

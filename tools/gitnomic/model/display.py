@@ -22,7 +22,7 @@ class Text(_Panel, frozen=True):
     text: str
 
 
-class Table(_Panel, frozen=True):
+class TablePanel(_Panel, frozen=True, tag="table"):
     columns: Labels
     rows: tuple[tuple[Json, ...], ...]
 
@@ -61,7 +61,7 @@ class Cards(_Panel, frozen=True):
     cards: tuple[Card, ...]
 
 
-Panel = Text | Table | Grid | Cards
+Panel = Text | TablePanel | Grid | Cards
 
 
 class View(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from gitnomic.model.display import Panel
 from gitnomic.model.game import Adjustment, Seat, Task, Timer
@@ -106,6 +106,13 @@ class Done(_Effect, frozen=True):
     proposal: int
 
 
+class Headline(Struct, frozen=True):
+    """Marks the kernel's own announcement of what has become of a proposal."""
+
+    proposal: int
+    event: Literal["made", "revised", "closed"]
+
+
 class Said(_Effect, frozen=True, omit_defaults=False):
     """Words, which change nothing and which `verify` does not compare.
 
@@ -118,6 +125,7 @@ class Said(_Effect, frozen=True, omit_defaults=False):
     to: tuple[str, ...] = ()
     title: str = ""
     panels: tuple[Panel, ...] = ()
+    headline: Headline | UnsetType = UNSET
 
 
 Effect = (

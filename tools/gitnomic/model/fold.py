@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from gitnomic.model import effects as e
 from gitnomic.model import values
 from gitnomic.model.game import Game
-from gitnomic.model.inputs import Fire
+from gitnomic.model.inputs import Fire, Input
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.record import Record
 from gitnomic.model.values import MISSING, Json, Path
@@ -16,10 +16,16 @@ from gitnomic.model.values import MISSING, Json, Path
 def fold(game: Game, record: Record) -> Game:
     """The game after `record`."""
     if record.refusal is None:
-        game = arrive(game, record.input.time, isinstance(record.input.move, Fire))
+        game = meet(game, record.input)
     for effect in record.effects:
         game = apply(game, effect)
     return replace(game, seq=record.seq)
+
+
+def meet(game: Game, given: Input) -> Game:
+    """The game as an input finds it: at the input's time, and in its format."""
+    game = arrive(game, given.time, isinstance(given.move, Fire))
+    return replace(game, format=given.format) if given.format > game.format else game
 
 
 def arrive(game: Game, time: int, timer: bool) -> Game:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from gitnomic.model.identity import FORGE, key_of, provider_of
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import Json
@@ -24,7 +25,30 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     first_proposal: int | None = None
     # Every quantity that this player has ever had any of.
     held: tuple[str, ...] = ()
+    # Whom the player has named on each provider: to be pinged, and to be let into this seat.
     links: dict[str, str] = {}
+    # The identity that it was taken with, unless that was a forge's account of the same name.
+    home: str = ""
+    # The identities that were added later.
+    linked: tuple[str, ...] = ()
+    # The identities that have asked for this seat, each with what `links` must say to agree.
+    askers: dict[str, str] = {}
+
+    @property
+    def identities(self) -> list[str]:
+        return [key for key in (key_of(FORGE, self.account), self.home, *self.linked) if key]
+
+    @property
+    def accounts(self) -> list[str]:
+        """The id of each of its accounts on the forge."""
+        return [key.partition(":")[2] for key in self.identities if provider_of(key) == FORGE]
+
+    def goes_to(self, account: str) -> bool:
+        """Whether the forge's account that has this seat's name may sit in it.
+
+        A name claims only a seat that was made on the command line and has no account yet.
+        """
+        return account in self.accounts or not (self.accounts or self.home)
 
     @property
     def active(self) -> bool:
@@ -75,6 +99,7 @@ class Game(Struct, frozen=True):
     players: dict[str, dict[str, Json]] = {}
     rules: dict[str, Rule] = {}
     proposals: dict[int, Proposal] = {}
+    format: int = 1
 
     @property
     def tree(self) -> dict[str, Json]:
@@ -89,7 +114,12 @@ class Game(Struct, frozen=True):
         return next((seat for seat in self.roster.values() if seat.name.casefold() == wanted), None)
 
     def seat_of_account(self, account: str) -> Seat | None:
-        return next((s for s in self.roster.values() if account and s.account == account), None)
+        return self.seat_of(key_of(FORGE, account))
+
+    def seat_of(self, key: str) -> Seat | None:
+        """The seat that has the identity of that key."""
+        seats = self.roster.values() if key else ()
+        return next((seat for seat in seats if key in seat.identities), None)
 
     def playing(self, idle: bool = False) -> list[str]:
         """The players in joining order; the idle ones too if asked."""

@@ -87,3 +87,17 @@ class Input(Struct, frozen=True, omit_defaults=True):
     referee: str = ""
     # Hooks that the sandbox had to kill. A kill depends on the machine, so a replay is told.
     killed: tuple[str, ...] = ()
+    # The key of the actor's identity, where that is not on a forge.
+    identity: str = ""
+    # Set when the host's settings name a later format than the game has.
+    format: int = 0
+
+    def is_from(self, origin: str) -> bool:
+        """Whether it is one of the commands of the message with that origin."""
+        message, _, place = self.origin.rpartition(":")
+        return self.origin == origin or (message == origin and place.isdecimal())
+
+
+def origin_of(message: str, place: int) -> str:
+    """The origin of a message's command, where the first has place 0."""
+    return f"{message}:{place}" if message and place else message

@@ -105,3 +105,8 @@ class Proposal(Struct, frozen=True):
         """The ballots that count, with the author's for it until they vote otherwise."""
         cast: dict[str, Choice] = {self.author: "for", **self.ballots}
         return {voter: cast[voter] for voter in self.voters if voter in cast}
+
+    @property
+    def yet_to_vote(self) -> list[str]:
+        votes = self.votes
+        return [voter for voter in self.voters if voter not in votes]

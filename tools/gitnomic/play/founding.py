@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from gitnomic.engine.books import NoSuchRule, find_rule
+from gitnomic.engine.roster import NAME
 from gitnomic.formats.rewrite import rewritten
 from gitnomic.formats.rulefile import locate, parse_rule
 from gitnomic.formats.settings import FILE, with_settings
@@ -46,6 +47,10 @@ def optional_workflows() -> dict[str, bytes]:
 
 def found(root: Path, founding: Founding, time: int, with_engine: bool = True) -> None:
     """Makes and commits a game in `root`, which must be new or empty."""
+    if founding.referee and not NAME.fullmatch(founding.referee):
+        raise Invalid(
+            Problem("the referee needs another name", hint="Use letters, digits, dots and dashes.")
+        )
     if root.exists() and (not root.is_dir() or any(p.name != ".git" for p in root.iterdir())):
         hint = "Name a new or empty folder."
         raise Invalid(Problem(f"{root} already holds something", hint=hint))

@@ -6,14 +6,16 @@ from pathlib import Path
 import msgspec
 
 from gitnomic.model import limits
-from gitnomic.model.inputs import Edit, Input
-from gitnomic.model.problem import Invalid, Problem, errors
+from gitnomic.model.identity import Identity
+from gitnomic.model.inputs import Edit
+from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.values import Json
+from gitnomic.play.reading import valid_rules
+from gitnomic.play.recorder import seeds_for
 from gitnomic.play.runner import Runner
-from gitnomic.play.session import Outcome, Session
-from gitnomic.play.sitting import Sitting, seeds_for
-from gitnomic.store import audit, documents, landing, restore
-from gitnomic.store.files import read_config, read_rules, read_text
+from gitnomic.play.table import Outcome, Table
+from gitnomic.store import audit, landing, restore, state_files
+from gitnomic.store.files import read_config, read_text
 from gitnomic.store.store import load
 
 
@@ -27,13 +29,10 @@ def accept(root: Path, name: str, reason: str, now: Callable[[], int]) -> Outcom
     config = read_config(root)
     with Runner() as runner, landing.locked(root):
         game, check, _ = audit.audit(root)
-        players, state = documents.PARTS["players"], documents.PARTS["state"]
+        players, state = state_files.PARTS["players"], state_files.PARTS["state"]
         rules = None
         if any(path.startswith("rules/") for path in check.repairs):
-            found, problems = read_rules(root)
-            if errors(problems):
-                raise Invalid(*errors(problems))
-            rules = tuple(found)
+            rules = tuple(valid_rules(root))
         edit = Edit(
             reason,
             rules,
@@ -46,15 +45,15 @@ def accept(root: Path, name: str, reason: str, now: Callable[[], int]) -> Outcom
             hint = f"It takes edits of rules/, {players} and {state}."
             raise Invalid(Problem("there is no edit to accept", hint=hint))
         rehearsal = seeds_for(msgspec.structs.replace(config.dice, source="rehearsal"))
-        dry = Sitting(game, runner, rehearsal, config.referee or game.referee)
-        record, _ = dry.attempt(Input(game.time, edit, name))
+        record = Table(game, runner, config, seeds=rehearsal).enter(Identity(name), edit, game.time)
         if record.refusal:
             return Outcome(record, [record])
         restore.restore(root, now())
-        session = Session(load(root), config, runner, now)
+        store = load(root)
+        table = Table(store.game, runner, config, store=store, now=now)
         # The edit was made to the game as it stood, so it goes ahead of what has since come due.
-        outcome = session.submit(name, edit, game.time)
-        session.save()
+        outcome = table.submit(Identity(name), edit, game.time)
+        table.save()
         return outcome
 
 

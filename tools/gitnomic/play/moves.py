@@ -1,51 +1,57 @@
-"""Turning what a player gives into a move."""
+"""Turning what a player offers into a draft."""
 
 from importlib import metadata
 from pathlib import Path
 
 from gitnomic import __version__
-from gitnomic.engine import trial
+from gitnomic.engine import outline
 from gitnomic.engine.amend import missing_needs
-from gitnomic.formats.commands import split_command
 from gitnomic.formats.edits import draft_of_files
 from gitnomic.formats.proposalfile import read_draft
 from gitnomic.formats.text import clean
 from gitnomic.model import limits
 from gitnomic.model.game import Game
-from gitnomic.model.inputs import Command, Start
 from gitnomic.model.problem import Invalid, Problem, errors
 from gitnomic.model.proposal import Draft
-from gitnomic.play.runner import Runner
-from gitnomic.store.files import read_rules, read_text
+from gitnomic.play.runner import Engine
+from gitnomic.store.files import read_text
 from gitnomic.store.repo import Repo
 from gitnomic.store.shipped import LIBRARY
 
 Read = tuple[Draft, list[Problem]]
+# What problems call a proposal that came from no file.
+_TYPED = "proposal.md"
 
 
 def engine_version() -> str:
     return f"gitnomic {__version__}, starlark-pyo3 {metadata.version('starlark-pyo3')}"
 
 
-def move_of(root: Path, game: Game, command: Command) -> Command | Start:
-    """`/start` brings the ruleset with it. Raises Invalid if that cannot be read."""
-    if game.phase != "lobby" or not command.text.lstrip().startswith("/"):
-        return command
-    if split_command(command.text)[0] != "start":
-        return command
-    rules, problems = read_rules(root)
-    if errors(problems):
-        raise Invalid(*errors(problems))
-    return Start(command.text, tuple(rules), engine_version())
-
-
 def draft_from(source: str, folder: Path, game: Game, with_needs: bool = False) -> Read:
     """The draft in a file, found from `folder`, or in `library:NAME`."""
-    if source.casefold().startswith("library:"):
-        text, file = f"## Include {clean(source)}\n", clean(source)
-    else:
-        file = clean(source)
-        text = read_text(folder / source, file, limits.PROPOSAL_BYTES, "a proposal")
+    if _names_library(source):
+        return draft_of_text(source, game, with_needs)
+    file = clean(source)
+    text = read_text(folder / source, file, limits.PROPOSAL_BYTES, "a proposal")
+    return _draft(text, file, game, with_needs)
+
+
+def draft_of_text(text: str, game: Game, with_needs: bool = False) -> Read:
+    """The draft in the text of a proposal, or in `library:NAME`."""
+    if _names_library(text):
+        name = clean(text).strip()
+        return _draft(f"## Include {name}\n", name, game, with_needs)
+    if len(text.encode(errors="replace")) > limits.PROPOSAL_BYTES:
+        most = limits.size_text(limits.PROPOSAL_BYTES)
+        raise Invalid(Problem(f"a proposal may be at most {most}", _TYPED, 1))
+    return _draft(clean(text), _TYPED, game, with_needs)
+
+
+def _names_library(source: str) -> bool:
+    return source.casefold().startswith("library:") and "\n" not in source.strip()
+
+
+def _draft(text: str, file: str, game: Game, with_needs: bool) -> Read:
     draft, problems = read_draft(text, file, LIBRARY)
     if with_needs and not errors(problems) and (names := _bundle(draft, game, ())):
         draft, problems = read_draft(text, file, LIBRARY, bundled=tuple(names))
@@ -74,10 +80,10 @@ def draft_from_branch(root: Path, branch: str) -> Read:
     )
 
 
-def complete(read: Read, runner: Runner, game: Game) -> Draft:
+def complete(read: Read, runner: Engine, game: Game) -> Draft:
     """The draft if it was read whole. If not, its readable changes add their own problems."""
     draft, problems = read
     if errors(problems):
-        found = [*problems, *runner.ask(trial.outline, game, draft).problems]
+        found = [*problems, *runner.ask(outline.outline, game, draft).problems]
         raise Invalid(*sorted(errors(found), key=lambda problem: (problem.file, problem.line)))
     return draft

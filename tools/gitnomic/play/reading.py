@@ -7,19 +7,25 @@ from msgspec.structs import replace
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem, errors
 from gitnomic.model.proposal import Proposal
+from gitnomic.model.rule import Rule
 from gitnomic.store import log
 from gitnomic.store.files import read_rules
 from gitnomic.store.store import read_game
+
+
+def valid_rules(root: Path) -> list[Rule]:
+    """The rules in the host's files. Raises Invalid if any cannot be read."""
+    rules, problems = read_rules(root)
+    if errors(problems):
+        raise Invalid(*errors(problems))
+    return rules
 
 
 def with_rules(root: Path, game: Game) -> Game:
     """In the lobby the rules are the host's files, which are not in the log yet."""
     if game.phase != "lobby":
         return game
-    rules, problems = read_rules(root)
-    if errors(problems):
-        raise Invalid(*errors(problems))
-    return replace(game, rules={rule.key: rule for rule in rules})
+    return replace(game, rules={rule.key: rule for rule in valid_rules(root)})
 
 
 def current(root: Path) -> Game:

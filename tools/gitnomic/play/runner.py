@@ -1,7 +1,8 @@
 """The engine, running in its child process."""
 
+import threading
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import Concatenate, ParamSpec, Protocol, Self, TypeVar
 
 from msgspec.structs import replace
 
@@ -19,29 +20,31 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class Runner:
-    """Starts the child when it is first needed, and again after each kill.
+class Engine(Protocol):
+    """Whatever steps a game, and runs questions about it where its rules can be run."""
 
-    The child keeps the game that it last saw, so ordinary play sends it only the input.
-    """
+    def step(self, game: Game, given: Input, seed: Seed | None) -> tuple[Record, Game]: ...
 
-    def __init__(self) -> None:
-        self._child: Child | None = None
-        self._known: Game | None = None
+    def ask(
+        self,
+        query: Callable[Concatenate[Indexer, Game, P], T],
+        game: Game,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T: ...
 
-    def __enter__(self) -> Self:
-        return self
 
-    def __exit__(self, *error: object) -> None:
-        if self._child:
-            self._child.close()
-        self._child = self._known = None
+class Inside:
+    """The engine as a question finds it: already in the child."""
+
+    def __init__(self, indexer: Indexer) -> None:
+        self._indexer = indexer
 
     def step(self, game: Game, given: Input, seed: Seed | None) -> tuple[Record, Game]:
-        """The record and the game after it. Raises NeedsDice if it rolls and there is no seed."""
-        record: Record = self._run(game, given.killed, _step, given, seed)
-        self._known = fold(game, record)
-        return record, self._known
+        record = step(
+            self._indexer, game, replace(given, killed=self._indexer.sandbox.killed), seed
+        )
+        return record, fold(game, record)
 
     def ask(
         self,
@@ -50,8 +53,47 @@ class Runner:
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> T:
-        """Runs a function of `engine.queries` or `engine.trial`."""
-        answer: T = self._run(game, (), _ask, query, args, kwargs)
+        return query(self._indexer, game, *args, **kwargs)
+
+
+class Runner:
+    """Starts the child when it is first needed, and again after each kill.
+
+    The child keeps the game that it last saw, so ordinary play sends it only the input.
+    Threads may share it, and take turns.
+    """
+
+    def __init__(self) -> None:
+        self._child: Child | None = None
+        self._known: Game | None = None
+        self._turn = threading.RLock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        with self._turn:
+            if self._child:
+                self._child.close()
+            self._child = self._known = None
+
+    def step(self, game: Game, given: Input, seed: Seed | None) -> tuple[Record, Game]:
+        """The record and the game after it. Raises NeedsDice if it rolls and there is no seed."""
+        with self._turn:
+            record: Record = self._run(game, given.killed, _step, given, seed)
+            self._known = fold(game, record)
+            return record, self._known
+
+    def ask(
+        self,
+        query: Callable[Concatenate[Indexer, Game, P], T],
+        game: Game,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Runs a function of `engine.queries`, or a trial run."""
+        with self._turn:
+            answer: T = self._run(game, (), _ask, query, args, kwargs)
         return answer
 
     def _run(
@@ -95,9 +137,7 @@ def _enter(
 
 
 def _step(memory: _Memory, given: Input, seed: Seed | None) -> Record:
-    given = replace(given, killed=memory.indexer.sandbox.killed)
-    record = step(memory.indexer, memory.game, given, seed)
-    memory.game = fold(memory.game, record)
+    record, memory.game = Inside(memory.indexer).step(memory.game, given, seed)
     return record
 
 

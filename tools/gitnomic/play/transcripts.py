@@ -7,16 +7,18 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from gitnomic.formats.commands import split_command
+from gitnomic.formats.commands import CommandLine, split_command, verb_of
 from gitnomic.formats.text import straight
-from gitnomic.formats.transcript import Entry, Expect, Say, read_transcript
+from gitnomic.formats.transcript import Expect, Say, TranscriptLine, read_transcript
 from gitnomic.model import limits, values
+from gitnomic.model.identity import Identity
 from gitnomic.model.inputs import Propose
 from gitnomic.model.problem import Invalid, Problem, suggest
 from gitnomic.play import moves
-from gitnomic.play.session import Outcome, Session
+from gitnomic.play.messages import Message
+from gitnomic.play.table import Outcome, Table
 from gitnomic.store.files import read_text
-from gitnomic.views import documents
+from gitnomic.views import json_output
 
 _LIMIT = 64 * limits.MB
 _PROPOSE_HINT = (
@@ -24,24 +26,28 @@ _PROPOSE_HINT = (
 )
 
 
-def play(session: Session, path: Path, name: str) -> Iterator[tuple[Entry, Outcome | None]]:
+def play_file(
+    table: Table, path: Path, name: str
+) -> Iterator[tuple[TranscriptLine, Outcome | None]]:
     """Plays each line as it is iterated. Raises Invalid at the first that goes otherwise."""
     for entry in read_transcript(read_text(path, name, _LIMIT, "a transcript"), name):
         outcome = None
         if isinstance(entry, Say):
-            outcome = _say(session, entry, path.parent, name)
+            outcome = _say(table, entry, path.parent, name)
         elif isinstance(entry, Expect):
-            _expect(session, entry, name)
+            _expect(table, entry, name)
         yield entry, outcome
 
 
-def _say(session: Session, say: Say, folder: Path, file: str) -> Outcome | None:
-    verb, rest = split_command(say.text)
+def _say(table: Table, say: Say, folder: Path, file: str) -> Outcome | None:
+    sender = Identity(say.name)
     try:
-        if say.text.startswith("/") and verb == "propose":
-            outcome = session.submit(say.name, _proposal(session, rest, folder))
+        if verb_of(say.text) == "propose":
+            outcome = table.submit(sender, _proposal(table, split_command(say.text)[1], folder))
         else:
-            outcome = session.say(say.name, say.text, say.attachment)
+            [outcome] = table.say(
+                Message(sender, (CommandLine(say.text, say.line, say.attachment),))
+            )
     except Invalid as invalid:
         if say.refused:
             return None
@@ -62,7 +68,7 @@ def _placed(problems: tuple[Problem, ...], message: str, file: str, line: int) -
     return [Problem(message, file, line), *problems]
 
 
-def _proposal(session: Session, arguments: str, folder: Path) -> Propose:
+def _proposal(table: Table, arguments: str, folder: Path) -> Propose:
     try:
         words = shlex.split(straight(arguments).replace("\\", "/").replace("—", "--"))
         words = [
@@ -81,14 +87,16 @@ def _proposal(session: Session, arguments: str, folder: Path) -> Propose:
     except (ValueError, IndexError):
         raise Invalid(Problem("/propose cannot be read", hint=_PROPOSE_HINT)) from None
     if "--branch" in options:
-        read = moves.draft_from_branch(session.store.root, options["--branch"])
+        read = moves.draft_from_branch(
+            table.store.root if table.store else folder, options["--branch"]
+        )
     else:
-        read = moves.draft_from(options["source"], folder, session.game, "--with-needs" in options)
-    return Propose(moves.complete(read, session.runner, session.game), revises)
+        read = moves.draft_from(options["source"], folder, table.game, "--with-needs" in options)
+    return Propose(moves.complete(read, table.engine, table.game), revises)
 
 
-def _expect(session: Session, expect: Expect, file: str) -> None:
-    status = documents.status(session.game, session.time)
+def _expect(table: Table, expect: Expect, file: str) -> None:
+    status = json_output.status(table.game, table.time)
     path = values.split_path(status, expect.path)
     found = values.get(status, path)
     if found is values.MISSING:

@@ -1,4 +1,4 @@
-"""Replacing a game's copy of the engine with the one that is running."""
+"""Giving a game the engine that is running, and that engine's format."""
 
 import os
 import subprocess
@@ -6,15 +6,19 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from gitnomic.model.inputs import Checkpoint, Input
+from msgspec.structs import replace
+
+from gitnomic.model.config import FORMAT
+from gitnomic.model.inputs import Checkpoint
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.play.founding import engine_files, optional_workflows
 from gitnomic.play.moves import engine_version
 from gitnomic.play.runner import Runner
-from gitnomic.play.sitting import Sitting
+from gitnomic.play.table import KERNEL, Table
 from gitnomic.store.audit import blob_id
-from gitnomic.store.files import read_config
+from gitnomic.store.files import read_config, settings_with
 from gitnomic.store.repo import Repo
+from gitnomic.store.state_files import SEALED
 from gitnomic.store.store import opened
 
 ENGINE = "tools/gitnomic"
@@ -25,8 +29,14 @@ def upgrade(root: Path, now: Callable[[], int], python: str = sys.executable) ->
     config, repo = read_config(root), Repo(root)
     with opened(root) as store:
         head, files = store.head, _changes(repo)
+    if config.format < FORMAT:
+        files |= settings_with(root, {"format": FORMAT})
     if not files:
         return []
+    if (root / SEALED).exists():
+        # A checkpoint would take a place in the batch, and so change its dice.
+        hint = "Let the referee finish them: run `gitnomic sync`, or wait for CI and `git pull`."
+        raise Invalid(Problem("some moves are waiting for their dice", SEALED, 1, hint))
     store.require_saved(files)
     # The old engine takes the game's lock for itself.
     _verify_with_old_engine(root, python)
@@ -37,9 +47,9 @@ def upgrade(root: Path, now: Callable[[], int], python: str = sys.executable) ->
         if store.game.phase == "lobby":
             store.commit_files(files, message, now())
         else:
-            sitting = Sitting(store.game, runner, lambda seq: None, config.referee)
-            sitting.apply(Input(store.game.time, Checkpoint(engine_version())))
-            [stretch] = sitting.take()
+            table = Table(store.game, runner, replace(config, format=FORMAT))
+            table.enter(KERNEL, Checkpoint(engine_version()), store.game.time)
+            [stretch] = table.take()
             stretch.extra, stretch.message = files, message
             store.commit([stretch])
     return sorted(files)

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from gitnomic.formats import settings
 from gitnomic.model.problem import Invalid, Problem, Unavailable
-from gitnomic.store import documents, landing
+from gitnomic.store import landing, state_files
 from gitnomic.store.committer import Committer
 from gitnomic.store.repo import MAIN, ORIGIN_HEAD, GitFailed, Repo
 from gitnomic.store.store import Store, load, require_main
@@ -230,7 +230,7 @@ class _PushingStore(Store):
     """A push that fails leaves nothing in the checkout to take back."""
 
     def __init__(self, clone: Clone, loaded: Store) -> None:
-        hashes = documents.hashes_of(documents.read_files(clone.root), {})
+        hashes = state_files.hashes_of(state_files.read_files(clone.root), {})
         super().__init__(loaded.repo, loaded.game, hashes)
         self._clone = clone
 

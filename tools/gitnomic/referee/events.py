@@ -4,6 +4,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gitnomic.forges.snapshot import Account
+from gitnomic.model.identity import FORGE, Identity
+from gitnomic.model.inputs import origin_of
 from gitnomic.model.problem import Problem
 from gitnomic.model.proposal import Choice, Draft
 
@@ -49,7 +51,9 @@ class Trail(Struct, frozen=True, omit_defaults=True):
     digests: dict[str, str] = {}
 
 
-class _Event(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=str.lower):
+class _Event(Struct, frozen=True, omit_defaults=True, tag_field="kind"):
+    """Tags and the names of fields are stored in a sealed batch, and so never change."""
+
     time: int
 
 
@@ -58,7 +62,15 @@ def reply_key(comment: int) -> str:
     return f"reply-{comment}" if comment > 0 else f"opening-{-comment}"
 
 
-class Remark(_Event, frozen=True):
+def _origin(comment: int, issue: int) -> str:
+    return f"comment:{comment}" if comment > 0 else f"issue:{issue}"
+
+
+def identity_of(account: Account) -> Identity:
+    return Identity(account.login, FORGE, str(account.id))
+
+
+class CommentSeen(_Event, frozen=True, tag="remark"):
     """A comment, as its lines outside quotes and code, each with its attachment.
 
     A line that must not be stored is left out, and `withheld` has the reason by its place.
@@ -71,8 +83,12 @@ class Remark(_Event, frozen=True):
     edited: bool = False
     withheld: dict[int, str] = {}
 
+    @property
+    def origin(self) -> str:
+        return _origin(self.id, self.issue)
 
-class Order(_Event, frozen=True):
+
+class CommandSeen(_Event, frozen=True, tag="order"):
     """One command of a comment, once the rules have said that it is one."""
 
     comment: int
@@ -81,17 +97,16 @@ class Order(_Event, frozen=True):
     text: str
     attachment: str = ""
     place: int = 0
-    # Why its words are left out, if they are.
+    # Why it is turned down, if it is.
     withheld: str = ""
 
     @property
     def origin(self) -> str:
-        source = f"comment:{self.comment}" if self.comment > 0 else f"issue:{self.issue}"
-        return source + (f":{self.place}" if self.place else "")
+        return origin_of(_origin(self.comment, self.issue), self.place)
 
 
-class Ballot(_Event, frozen=True):
-    """A vote on a pull request, by a review that names `commit` or else by an `order`.
+class Ballot(_Event, frozen=True, tag="ballot"):
+    """A vote on a pull request, by a review that names `commit` or else by the command `order`.
 
     One that is `cleared` has waited for the revision that it is known to be about.
     """
@@ -101,11 +116,11 @@ class Ballot(_Event, frozen=True):
     choice: Choice
     review: int = 0
     commit: str = ""
-    order: Order | None = None
+    order: CommandSeen | None = None
     cleared: bool = False
 
 
-class Withdrawal(_Event, frozen=True):
+class Withdrawal(_Event, frozen=True, tag="withdrawal"):
     """The author closed the pull request, for the `count`th time that anyone did."""
 
     pull: int
@@ -113,7 +128,7 @@ class Withdrawal(_Event, frozen=True):
     count: int
 
 
-class Sight(_Event, frozen=True):
+class PullSeen(_Event, frozen=True, tag="sight"):
     """A pull request as the run found it. `content` is None if there was no need to read it."""
 
     pull: int
@@ -130,7 +145,7 @@ class Sight(_Event, frozen=True):
     done: bool = False
 
 
-Event = Remark | Order | Ballot | Withdrawal | Sight
+Event = CommentSeen | CommandSeen | Ballot | Withdrawal | PullSeen
 
 
 class Part(Struct, frozen=True):
@@ -170,4 +185,4 @@ class Agenda(Struct, omit_defaults=True):
 
 
 def authors_in(events: list[Event]) -> dict[int, Account | None]:
-    return {event.pull: event.author for event in events if isinstance(event, Sight)}
+    return {event.pull: event.author for event in events if isinstance(event, PullSeen)}

@@ -47,7 +47,7 @@ class ScriptError(Exception):
         self.hint = next((h for sign, h in _MISSED.items() if re.search(sign, message)), "")
 
 
-class Entry(Struct, frozen=True):
+class EntryPoint(Struct, frozen=True):
     """A function that the host can call. `name` is a hook's name, a usage, a pattern or a title."""
 
     kind: Literal["hook", "action", "pattern", "view"]
@@ -64,9 +64,9 @@ class Program(Struct, frozen=True):
     digest: str
     source: str
     module: starlark.FrozenModule
-    entries: tuple[Entry, ...]
+    entries: tuple[EntryPoint, ...]
 
-    def line_of(self, entry: Entry) -> int:
+    def line_of(self, entry: EntryPoint) -> int:
         """Where the function behind `entry` is written, as near as the text tells."""
         name = re.escape(entry.name)
         declared = re.search(rf"""{name}["'],\s*(\w+)""", self.source)

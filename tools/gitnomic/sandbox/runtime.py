@@ -14,7 +14,7 @@ from gitnomic.model.values import Json
 from gitnomic.sandbox.crossing import opened, packed, packed_argument
 from gitnomic.sandbox.program import (
     FILE,
-    Entry,
+    EntryPoint,
     Escape,
     Program,
     ScriptError,
@@ -112,13 +112,13 @@ class Sandbox:
         parsed = starlark.parse(FILE, source, self._dialect)
         starlark.eval_with(self._options, module, parsed, self._globals)
         try:
-            entries = msgspec.convert(module["declared__"], list[Entry])
+            entries = msgspec.convert(module["declared__"], list[EntryPoint])
         except (msgspec.ValidationError, TypeError) as error:
             raise ScriptError(f"an action or view is declared wrongly: {error}", line) from None
         numbered = (msgspec.structs.replace(entry, index=n) for n, entry in enumerate(entries))
         return Program(digest, source, module.freeze(), tuple(numbered))
 
-    def call(self, program: Program, entry: Entry, args: Sequence[Json], host: Host) -> Json:
+    def call(self, program: Program, entry: EntryPoint, args: Sequence[Json], host: Host) -> Json:
         label = f"{program.digest}:{entry.index}"
         self.called[label] = None
         if label in self.killed:

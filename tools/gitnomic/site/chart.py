@@ -9,7 +9,7 @@ from itertools import count
 from gitnomic.model import clock
 from gitnomic.site.colours import COLOURS, colours
 from gitnomic.views import scores
-from gitnomic.views.chronicle import Chronicle, Entry
+from gitnomic.views.chronicle import Chronicle, LedgerRow
 
 WIDTH, HEIGHT = 440, 220
 LEFT, RIGHT, TOP, BOTTOM = 46, 430, 10, 194
@@ -18,7 +18,7 @@ _STEPS = 128
 
 
 @dataclass(frozen=True)
-class Line:
+class Series:
     player: str
     colour: str
     path: str
@@ -31,7 +31,7 @@ class Chart:
     """`levels` are (y, amount). It spans times, or records where the clock has hardly moved."""
 
     quantity: str
-    lines: list[Line]
+    lines: list[Series]
     levels: list[tuple[int, str]]
     span: tuple[int, int]
     timed: bool
@@ -54,7 +54,7 @@ def chart(past: Chronicle, players: Sequence[str], quantity: str) -> Chart | Non
     def y(amount: int) -> int:
         return round(BOTTOM - (amount - amounts[0]) * (BOTTOM - TOP) / (amounts[-1] - amounts[0]))
 
-    def line(name: str) -> Line:
+    def line(name: str) -> Series:
         path, last = [], None
         for step, total in _sampled(courses[name], span, timed):
             x = LEFT + step * (RIGHT - LEFT) // _STEPS
@@ -62,13 +62,13 @@ def chart(past: Chronicle, players: Sequence[str], quantity: str) -> Chart | Non
                 path.append(f"M{x} {y(total)}" if last is None else f"H{x}V{y(total)}")
                 last = y(total)
         total = courses[name][-1].total
-        return Line(name, palette[name], "".join(path) + f"H{RIGHT}", total, y(total))
+        return Series(name, palette[name], "".join(path) + f"H{RIGHT}", total, y(total))
 
     levels = [(y(amount), _short(amount)) for amount in amounts]
     return Chart(quantity, [line(name) for name in leaders], levels, span, timed)
 
 
-def _sampled(entries: list[Entry], span: tuple[int, int], timed: bool) -> list[tuple[int, int]]:
+def _sampled(entries: list[LedgerRow], span: tuple[int, int], timed: bool) -> list[tuple[int, int]]:
     places = [entry.time if timed else entry.seq for entry in entries]
     reached = (
         bisect_right(places, span[0] + (span[1] - span[0]) * step // _STEPS)

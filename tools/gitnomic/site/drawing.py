@@ -16,7 +16,7 @@ from gitnomic.model.rule import Rule
 from gitnomic.model.values import MISSING, Json
 from gitnomic.site import addresses, chart, grid, prose, redlines
 from gitnomic.site.source import Source
-from gitnomic.views import documents, narration, scores, tables
+from gitnomic.views import json_output, narration, scores, tables
 
 TEMPLATES = Path(__file__).parent / "templates"
 STATUSES = {
@@ -66,7 +66,7 @@ def brief(value: Json) -> str:
     return abridged(text, _LONGEST_VALUE)
 
 
-def _numeric(table: display.Table) -> list[bool]:
+def _numeric(table: display.TablePanel) -> list[bool]:
     """Which columns hold only numbers."""
     return [
         all(row[n] is None or values.is_integer(row[n]) for row in table.rows if row[n:])
@@ -103,9 +103,8 @@ def _environment() -> Environment:
         numeric=_numeric,
         dotted=values.dotted,
         quantity=scores.label,
-        enforcement=documents.enforcement,
+        enforcement=json_output.enforcement,
         rolls=narration.rolls,
-        yet_to_vote=narration.yet_to_vote,
         picture=display.picture,
         layout=grid.layout,
         SIDE=grid.SIDE,

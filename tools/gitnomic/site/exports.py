@@ -13,7 +13,7 @@ from gitnomic.site.drawing import draw, rule_name
 from gitnomic.site.page import File, text_file
 from gitnomic.site.pages.rules import by_book
 from gitnomic.site.source import Source
-from gitnomic.views import documents
+from gitnomic.views import json_output
 from gitnomic.views.chronicle import Event
 
 _FEED_ENTRIES = 50
@@ -23,9 +23,9 @@ _LONGEST_TITLE = 140
 def files(source: Source) -> Iterator[File]:
     game = source.game
     found = {
-        "rules.json": [documents.rule(rule) for rule in books.in_reading_order(game.rules)],
-        "state.json": documents.status(game, game.time),
-        "open.json": [documents.proposal(p) for _, p in sorted(game.proposals.items())],
+        "rules.json": [json_output.rule(rule) for rule in books.in_reading_order(game.rules)],
+        "state.json": json_output.status(game, game.time),
+        "open.json": [json_output.proposal(p) for _, p in sorted(game.proposals.items())],
     }
     for name, document in found.items():
         yield File(name, msgspec.json.format(msgspec.json.encode(document)) + b"\n")
@@ -41,7 +41,7 @@ def _plain(source: Source) -> str:
     for _, title, rules in by_book(game.rules):
         parts.append(_underlined(one_line(title), "="))
         for rule in rules:
-            marks = ["mutable" if rule.mutable else "immutable", documents.enforcement(rule)]
+            marks = ["mutable" if rule.mutable else "immutable", json_output.enforcement(rule)]
             marks += [f"revision {rule.revision}"] if rule.revision else []
             parts.append(
                 f"{_underlined(rule_name(rule), '-')}\n[{', '.join(marks)}]\n\n{rule.text}"
@@ -60,9 +60,7 @@ def _feed(source: Source) -> str:
 
     def entry(event: Event) -> dict[str, str]:
         address = "events/" if event.proposal is None else addresses.proposal(event.proposal)
-        # Rules may speak up during an adoption, but the decision is the news.
-        title = next((t for t in event.texts if t.startswith("Proposal ")), event.texts[0])
-        title = one_line(title)
+        title = one_line(event.decision or event.texts[0])
         return {
             "id": uuid5(identity, str(event.seq)).urn,
             "title": abridged(title, _LONGEST_TITLE),

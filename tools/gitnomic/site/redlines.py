@@ -10,9 +10,10 @@ from markupsafe import Markup
 
 from gitnomic.formats.redline import Piece, redline
 from gitnomic.model.rule import Rule
-from gitnomic.model.values import Json, show
+from gitnomic.views import changes
 
 _WRAPPED = re.compile(r"(?<=[^\n])\n(?![\n \t]|[-+*>#|`]|\d+[.)] )")
+_KINDS = {True: "mutable", False: "immutable"}
 _TAGS = {"removed": "del", "added": "ins"}
 # How many characters of what stays are shown on each side of a change.
 _CONTEXT = 220
@@ -28,26 +29,17 @@ class Difference:
 
 
 def difference(before: Rule | None, after: Rule | None) -> Difference:
-    facts = []
-    if before and after:
-        old, new = _facts(before), _facts(after)
-        pairs = ((name, old.get(name, ""), new.get(name, "")) for name in {**old, **new})
-        facts = [pair for pair in pairs if pair[1] != pair[2]]
-    texts = [rule.text if rule else "" for rule in (before, after)]
-    was, now = ("\n".join(c.text for c in rule.code) if rule else "" for rule in (before, after))
-    return Difference(facts, _marked_prose(*texts), marked(was, now, "\n"))
+    change = changes.of_rule(before, after)
+    facts = [_fact(trait) for trait in change.traits]
+    return Difference(facts, _marked_prose(*change.text), marked(*change.code, "\n"))
 
 
-def _facts(rule: Rule) -> dict[str, str]:
-    others: dict[str, Json] = {"provides": rule.provides, "needs": rule.needs, "books": rule.books}
-    return {
-        "Number": rule.ref,
-        "Title": rule.title,
-        "Kind": "mutable" if rule.mutable else "immutable",
-        "Precedence": str(rule.precedence),
-        **{f"Setting {name}": show(value) for name, value in rule.settings.items()},
-        **{name.capitalize(): show(v) for name, v in {**rule.meta, **others}.items() if v},
-    }
+def _fact(trait: changes.Trait) -> tuple[str, str, str]:
+    if trait.kind in ("id", "title"):
+        return "Number" if trait.kind == "id" else "Title", trait.old, trait.new
+    if trait.kind == "mutable":
+        return "Kind", _KINDS.get(trait.old, ""), _KINDS[trait.new]
+    return f"{trait.label[0].upper()}{trait.label[1:]}", *trait.shown
 
 
 # An amendment is shown under its rule and again under its proposal.

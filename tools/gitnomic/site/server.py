@@ -15,7 +15,7 @@ from gitnomic.model.problem import Invalid, Unavailable
 from gitnomic.site.build import build
 from gitnomic.site.plugin import SETTINGS
 from gitnomic.site.source import Progress
-from gitnomic.store.documents import SEAL
+from gitnomic.store.state_files import SEAL
 
 HOST = "127.0.0.1"
 

@@ -3,13 +3,13 @@
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from msgspec.structs import replace
 
-from gitnomic.engine import queries, trial
+from gitnomic.engine import outline, queries
 from gitnomic.model.config import Config, ForgeConfig
 from gitnomic.model.display import Usage, View
 from gitnomic.model.game import Game
@@ -41,10 +41,12 @@ class Source:
     standings: scores.Standings
     views: list[View]
     usages: list[Usage]
-    pending: dict[int, trial.Trial]
+    pending: dict[int, outline.Trial]
     # The forge that a workflow is building the site on.
     workflow: ForgeConfig | None = None
     branch: str = MAIN
+    # What the rules say that each player must do now.
+    declared: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
 
     @property
     def forge(self) -> ForgeConfig:
@@ -65,12 +67,13 @@ class Source:
 
 def read_source(root: Path, progress: Progress = quietly) -> Source:
     config, game = read_config(root), reading.with_rules(root, read_game(root))
-    # The sandbox is forked and its memory is capped, so it goes before the past is read in.
+    # A forked sandbox counts this memory against its cap, so it goes before the past is read in.
     with Runner() as runner:
         views = [] if game.phase == "lobby" else runner.ask(queries.views, game)
+        declared = runner.ask(queries.duties, game, game.playing(idle=True))
         usages = runner.ask(queries.usages, game)
         pending = {
-            number: runner.ask(trial.outline, game, proposal.draft, number)
+            number: runner.ask(outline.outline, game, proposal.draft, number)
             for number, proposal in sorted(game.proposals.items())
         }
     with steady(root), progress("Reading the log", game.seq) as reached:
@@ -79,7 +82,9 @@ def read_source(root: Path, progress: Progress = quietly) -> Source:
         foreseen(past, game)
     branch = Repo(root).game_branch() if landing.git_folder(root) else MAIN
     standings = scores.standings(past)
-    return Source(config, past, standings, views, usages, pending, _workflow(os.environ), branch)
+    return Source(
+        config, past, standings, views, usages, pending, _workflow(os.environ), branch, declared
+    )
 
 
 def _workflow(environ: Mapping[str, str]) -> ForgeConfig | None:

@@ -14,7 +14,7 @@ from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.record import Record
 from gitnomic.model.values import MISSING, Json
-from gitnomic.store import documents, log
+from gitnomic.store import log, state_files
 from gitnomic.store.files import paths_under
 
 RECOVERY = (
@@ -43,8 +43,8 @@ def is_game_file(path: str, game: Game) -> bool:
         return path.casefold() != "proposals/readme.md" and "/." not in path
     if path.startswith("rules/"):
         return game.phase != "lobby" and is_rule_file(path)
-    own = (documents.SEAL, documents.MAIN, *documents.PARTS.values())
-    return path in own or path.startswith((f"{documents.RULES}/", f"{log.FOLDER}/"))
+    own = (state_files.SEAL, state_files.MAIN, *state_files.PARTS.values())
+    return path in own or path.startswith((f"{state_files.RULES}/", f"{log.FOLDER}/"))
 
 
 class Audit:
@@ -63,15 +63,17 @@ class Audit:
 
     def finish(self, game: Game, tracked: Iterable[str] = ()) -> list[Problem]:
         """`tracked` lists what git holds under `proposals/`: an untracked draft may lie there."""
-        for path, data in documents.written(game, None).items() if game.seq else ():
+        for path, data in state_files.written(game, None).items() if game.seq else ():
             self._compare(path, data or b"")
-        present = [*paths_under(self._root, "rules"), *documents.read_files(self._root), *tracked]
+        present = [*paths_under(self._root, "rules"), *state_files.read_files(self._root), *tracked]
         present += [p for p in paths_under(self._root, "proposals") if re.match(r"\w+/\d+/", p)]
         for path in dict.fromkeys(present):
             if path not in self._expected and is_game_file(path, game):
                 self._differs(path, None, "this file was added by hand; it is not in the log")
-        if game.seq and documents.read_seal(self._root) is None:
-            self._problems.append(Problem("this file is damaged", documents.SEAL, 1, log.RECOVERY))
+        if game.seq and state_files.read_seal(self._root) is None:
+            self._problems.append(
+                Problem("this file is damaged", state_files.SEAL, 1, log.RECOVERY)
+            )
         return sorted(self._problems, key=lambda problem: problem.file.startswith("proposals/"))
 
     def _differs(self, path: str, data: bytes | None, message: str, line: int = 1) -> None:
@@ -105,7 +107,7 @@ def _explain(path: str, expected: bytes, text: str) -> str:
         found = msgspec.json.decode(text)
     except (ValueError, RecursionError):
         return "this file is damaged"
-    prefix = [name for name, file in documents.PARTS.items() if file == path]
+    prefix = [name for name, file in state_files.PARTS.items() if file == path]
     for steps, old, new in differences(msgspec.json.decode(expected), found, tuple(prefix)):
         was, now = ("absent" if v is MISSING else values.show(v)[:80] for v in (old, new))
         return f"{values.dotted(steps)} was edited by hand: it is {now}, and the log gives {was}"

@@ -79,6 +79,18 @@ def since(root: Path, seq: int) -> list[Record]:
     return [record for record in found if record.seq > seq]
 
 
+def from_origin(root: Path, origin: str, since: int = 0) -> list[Record]:
+    """The records of the message with that origin, which was sent at `since` or later."""
+    text, found = b'"origin":' + msgspec.json.encode(origin)[:-1], list[Record]()
+    for file in reversed(segments(root)):
+        data = (root / file).read_bytes()
+        if text in data:
+            found[:0] = [record for record, _ in _read(root, file, text)]
+        if since and _DECODER.decode(data.partition(b"\n")[0]).input.time < since:
+            break
+    return [r for r in found if r.input.time >= since and r.input.is_from(origin)]
+
+
 def holding(root: Path, text: bytes) -> Iterator[Record]:
     """The records whose line holds `text`, without the cost of decoding the rest."""
     for file in segments(root):

@@ -5,10 +5,10 @@ from pathlib import Path
 import msgspec
 
 from gitnomic.model.problem import Invalid, Problem
-from gitnomic.store import audit, documents, landing, log
+from gitnomic.store import audit, landing, log, state_files
 from gitnomic.store.committer import Committer
-from gitnomic.store.documents import Seal
 from gitnomic.store.repo import GitFailed, Repo
+from gitnomic.store.state_files import Seal
 from gitnomic.store.store import Store, require_main
 
 
@@ -33,9 +33,9 @@ def restore(root: Path, time: int) -> tuple[list[str], Path]:
     for path, data in _log_repairs(repo, seal).items():
         put(path, data)
         _write(root / path, data)
-    if seal and documents.read_seal(root) != seal:
-        put(documents.SEAL, documents.pretty(seal))
-        _write(root / documents.SEAL, documents.pretty(seal))
+    if seal and state_files.read_seal(root) != seal:
+        put(state_files.SEAL, state_files.pretty(seal))
+        _write(root / state_files.SEAL, state_files.pretty(seal))
     game, check, _ = audit.audit(root, repo.names("ls-files", "-z", "proposals"))
     for path, data in check.repairs.items():
         put(path, data)
@@ -43,7 +43,7 @@ def restore(root: Path, time: int) -> tuple[list[str], Path]:
         if path not in files and audit.is_game_file(path, game):
             files[path] = (root / path).read_bytes() if (root / path).is_file() else None
     if files:
-        store = Store(repo, game, documents.hashes_of(documents.read_files(root), {}))
+        store = Store(repo, game, state_files.hashes_of(state_files.read_files(root), {}))
         committer = Committer(repo, store.head)
         committer.begin("Restore the game's files from the log", time)
         committer.write(files)
@@ -62,9 +62,9 @@ def _write(path: Path, data: bytes | None) -> None:
 
 
 def _last_seal(repo: Repo) -> Seal | None:
-    for commit in repo.text("rev-list", "-50", "HEAD", "--", documents.SEAL).split():
+    for commit in repo.text("rev-list", "-50", "HEAD", "--", state_files.SEAL).split():
         try:
-            return msgspec.json.decode(repo.blob(f"{commit}:{documents.SEAL}"), type=Seal)
+            return msgspec.json.decode(repo.blob(f"{commit}:{state_files.SEAL}"), type=Seal)
         except (GitFailed, ValueError):
             continue
     return None

@@ -42,8 +42,8 @@ class Library(Mapping[str, str]):
     """
 
     @cached_property
-    def _texts(self) -> dict[str, str]:
-        texts: dict[str, str] = {}
+    def _entries(self) -> dict[str, tuple[str, Path]]:
+        entries: dict[str, tuple[str, Path]] = {}
         for path in sorted((DATA / "starters").rglob("*.md")):
             source = path.read_text(encoding="utf-8")
             yaml, line, body = frontmatter.split(source)
@@ -52,19 +52,23 @@ class Library(Mapping[str, str]):
                 title, needs = front.values["title"], ", ".join(front.names("needs"))
                 text = f"---\nneeds: [{needs}]\n---\n# {title}\n\n## Enact {title}\n\n"
                 text += f"{fenced(yaml, 'yaml')}\n\n{body.strip()}\n"
-                texts |= dict.fromkeys(front.names("provides"), text)
+                entries |= dict.fromkeys(front.names("provides"), (text, path))
         for path in sorted((DATA / "library").glob("*.md")):
-            texts[path.stem] = path.read_text(encoding="utf-8")
-        return dict(sorted(texts.items()))
+            entries[path.stem] = path.read_text(encoding="utf-8"), path
+        return dict(sorted(entries.items()))
+
+    def file_of(self, name: str) -> str:
+        """Where it can be read, in a game's copy of the engine."""
+        return f"tools/gitnomic/{self._entries[name][1].relative_to(PACKAGE).as_posix()}"
 
     def __getitem__(self, name: str) -> str:
-        return self._texts[name]
+        return self._entries[name][0]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._texts)
+        return iter(self._entries)
 
     def __len__(self) -> int:
-        return len(self._texts)
+        return len(self._entries)
 
 
 LIBRARY = Library()

@@ -12,11 +12,11 @@ from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.record import Record
-from gitnomic.store import audit, documents, landing, log
+from gitnomic.store import audit, landing, log, state_files
 from gitnomic.store.committer import Committer, Files
-from gitnomic.store.documents import Seal
 from gitnomic.store.files import paths_under
 from gitnomic.store.repo import MAIN, GitFailed, Repo
+from gitnomic.store.state_files import Seal
 
 SEALED_FOLDERS = ("rules", "proposals", log.FOLDER)
 _SUBJECTS = {"adopted": "Adopt", "rejected": "Reject", "withdrawn": "Withdraw", "void": "Void"}
@@ -35,18 +35,20 @@ class Stretch:
 
 def _sealed(root: Path) -> tuple[Game, dict[str, bytes]] | None:
     """The game and its files' hashes, if the seal vouches for them."""
-    seal, files = documents.read_seal(root), documents.read_files(root)
+    seal, files = state_files.read_seal(root), state_files.read_files(root)
     if seal is None:
         return None if files or log.segments(root) else (Game(), {})
-    hashes = documents.hashes_of(files, {})
-    return (documents.game_of(files), hashes) if documents.digest(hashes) == seal.state else None
+    hashes = state_files.hashes_of(files, {})
+    return (
+        (state_files.game_of(files), hashes) if state_files.digest(hashes) == seal.state else None
+    )
 
 
 def _audited(root: Path, tracked: Sequence[str] = ()) -> tuple[Game, dict[str, bytes]]:
     game, _, problems = audit.audit(root, tracked)
     if problems:
         raise Invalid(*problems[:20])
-    return game, documents.hashes_of(documents.read_files(root), {})
+    return game, state_files.hashes_of(state_files.read_files(root), {})
 
 
 def read_game(root: Path) -> Game:
@@ -79,7 +81,7 @@ class Store:
         self.repo, self.root, self.game = repo, repo.root, game
         self.head = repo.resolve("HEAD")
         self._hashes = hashes
-        seal = documents.read_seal(self.root)
+        seal = state_files.read_seal(self.root)
         self._segment = seal.segment if seal else 0
         tail = self.root / log.segment_path(self._segment)
         self._tail = tail.read_bytes().replace(b"\r\n", b"\n") if tail.exists() else b""
@@ -128,10 +130,10 @@ class Store:
 
     def seal(self, committer: Committer, files: Files) -> None:
         """Ends a commit that wrote `files`."""
-        self._hashes = documents.hashes_of(files, self._hashes)
+        self._hashes = state_files.hashes_of(files, self._hashes)
         trees = {folder: committer.tree(folder) for folder in SEALED_FOLDERS}
-        seal = Seal(self._segment, documents.digest(self._hashes), trees)
-        committer.write({documents.SEAL: documents.pretty(seal)})
+        seal = Seal(self._segment, state_files.digest(self._hashes), trees)
+        committer.write({state_files.SEAL: state_files.pretty(seal)})
 
     def _write(self, committer: Committer, stretch: Stretch) -> None:
         files: dict[str, bytes | None] = {}
@@ -139,7 +141,7 @@ class Store:
             # The ruleset that was logged replaces whatever the host had in rules/.
             known = [*paths_under(self.root, "rules"), *self.repo.names("ls-files", "-z", "rules")]
             files |= dict.fromkeys(filter(audit.is_rule_file, known))
-        files |= documents.written(stretch.game, self.game if self.game.seq else None)
+        files |= state_files.written(stretch.game, self.game if self.game.seq else None)
         for record in stretch.records:
             if len(self._tail) >= log.SEGMENT_BYTES:
                 self._segment, self._tail = self._segment + 1, b""
@@ -166,7 +168,7 @@ def load(root: Path) -> Store:
     repo = Repo(root)
     landing.recover(repo)
     require_main(repo)
-    found, seal = _sealed(root), documents.read_seal(root)
+    found, seal = _sealed(root), state_files.read_seal(root)
     modified = repo.modified("rules", "proposals", "state")
     trees = repo.entries("HEAD", *SEALED_FOLDERS)
     moved = (

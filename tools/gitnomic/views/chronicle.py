@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from gitnomic.engine.proposals import headline
 from gitnomic.model import effects as e
 from gitnomic.model import values
 from gitnomic.model.game import Game
@@ -76,7 +77,7 @@ class Story:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LedgerRow:
     """A line of a player's ledger. `occasion` is a proposal's number, or what someone said."""
 
     seq: int
@@ -97,6 +98,8 @@ class Event:
     texts: tuple[str, ...]
     proposal: int | None = None
     judgement: int | None = None
+    # The headline of a proposal's ending. Rules may speak first, but the decision is the news.
+    decision: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +128,7 @@ class Chronicle:
     names: Names = field(default_factory=Names)
     histories: dict[str, list[Revision]] = field(default_factory=lambda: defaultdict(list))
     stories: dict[int, Story] = field(default_factory=dict)
-    ledgers: dict[str, list[Entry]] = field(default_factory=lambda: defaultdict(list))
+    ledgers: dict[str, list[LedgerRow]] = field(default_factory=lambda: defaultdict(list))
     events: list[Event] = field(default_factory=list)
     judgements: list[Judgement] = field(default_factory=list)
     versions: list[Version] = field(default_factory=list)
@@ -251,7 +254,9 @@ def _keep_books(past: Chronicle, record: Record, shifts: list[Shift], number: in
         for name in {**old, **new}:
             total = new.get(name, 0)
             if change := total - old.get(name, 0):
-                entry = Entry(record.seq, given.time, name, change, total, shift.cause, occasion)
+                entry = LedgerRow(
+                    record.seq, given.time, name, change, total, shift.cause, occasion
+                )
                 past.ledgers[str(path[1])].append(entry)
                 past.stakes[name] += abs(change) if deciding else 0
 
@@ -272,4 +277,5 @@ def _announce(past: Chronicle, record: Record, game: Game, number: int | None) -
         elif isinstance(effect, e.Said) and effect.tone != "reply" and effect.text:
             texts.append(effect.text)
     if texts:
-        past.events.append(Event(record.seq, time, tuple(texts), number, judgement))
+        decision = next((headline(proposal).text for proposal in record.closed), "")
+        past.events.append(Event(record.seq, time, tuple(texts), number, judgement, decision))

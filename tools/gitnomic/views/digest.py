@@ -14,7 +14,7 @@ _DIVIDER = "-" * 60
 
 
 @dataclass(frozen=True)
-class Entry:
+class DigestItem:
     """`type` and `changed` are the rules' words, from the proposal's notes of those names."""
 
     number: int
@@ -27,14 +27,14 @@ class Entry:
     text: str
 
 
-def entries(game: Game) -> list[Entry]:
+def entries(game: Game) -> list[DigestItem]:
     return [_entry(game, proposal) for _, proposal in sorted(game.proposals.items())]
 
 
-def _entry(game: Game, proposal: Proposal) -> Entry:
+def _entry(game: Game, proposal: Proposal) -> DigestItem:
     kind = proposal.notes.get("type") or proposal.draft.meta.get("type") or ""
     deadline = proposal.standing.deadline
-    return Entry(
+    return DigestItem(
         number=proposal.number,
         label=f"{proposal.number}/{proposal.revision}",
         title=proposal.title,
@@ -60,7 +60,7 @@ def _written(game: Game, change: Change) -> str:
     return "\n\n".join(filter(None, (f"## {change.heading}", prose, aside)))
 
 
-def plain(title: str, found: list[Entry], brief: bool = False) -> str:
+def plain(title: str, found: list[DigestItem], brief: bool = False) -> str:
     count = plural(len(found), "open proposal") if found else "no open proposals"
     lines = [f"{title}: {count}"]
     for entry in found:
@@ -72,6 +72,6 @@ def plain(title: str, found: list[Entry], brief: bool = False) -> str:
     return "\n".join([*lines, _DIVIDER] if found else lines)
 
 
-def _byline(entry: Entry) -> str:
+def _byline(entry: DigestItem) -> str:
     what = f"{entry.type} Proposal".strip()
     return f"{'An' if what[0] in 'AEIOUaeiou' else 'A'} {what} by {entry.author}"

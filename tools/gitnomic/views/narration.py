@@ -58,8 +58,3 @@ def count(proposal: Proposal) -> str:
     tally = proposal.standing.tally
     text = f"{tally.get('for', 0)} for, {tally.get('against', 0)} against"
     return text + f", {tally['abstain']} abstaining" if tally.get("abstain") else text
-
-
-def yet_to_vote(proposal: Proposal) -> list[str]:
-    votes = proposal.votes
-    return [voter for voter in proposal.voters if voter not in votes]

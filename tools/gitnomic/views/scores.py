@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from gitnomic.model import values
-from gitnomic.views.chronicle import Chronicle, Entry
+from gitnomic.views.chronicle import Chronicle, LedgerRow
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def standings(past: Chronicle) -> Standings:
     return Standings(columns, {name: rows[name] for name in sorted(rows, key=place)})
 
 
-def course(past: Chronicle, player: str, quantity: str) -> list[Entry]:
+def course(past: Chronicle, player: str, quantity: str) -> list[LedgerRow]:
     """Each change to one of a player's numbers."""
     return [entry for entry in past.ledgers.get(player, ()) if entry.quantity == quantity]
 

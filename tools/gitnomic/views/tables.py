@@ -3,10 +3,19 @@
 from collections.abc import Collection, Iterator
 
 from gitnomic.model import values
-from gitnomic.model.display import Table
+from gitnomic.model.display import TablePanel
 from gitnomic.model.game import Game
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.values import Json
+from gitnomic.views import votes
+
+_NOTES = {
+    "cast": "",
+    "author": "the author counts as for it",
+    "idle": "not counted: idle",
+    "gone": "not counted: no longer a player",
+    "excluded": "not counted: the rules give them no vote on it",
+}
 
 
 def cell(value: Json) -> str:
@@ -22,7 +31,7 @@ def cell(value: Json) -> str:
     return str(value)
 
 
-def standings(game: Game) -> Table:
+def standings(game: Game) -> TablePanel:
     """Each player's plain numbers, the commonest first. Which of them wins is the rules' affair."""
     names = [name for name, seat in game.roster.items() if seat.status == "playing"]
     if game.phase == "ended":
@@ -33,12 +42,12 @@ def standings(game: Game) -> Table:
         (f"{name} (idle)" if game.roster[name].idle else name, *map(row.get, columns))
         for name, row in zip(names, stats, strict=True)
     ]
-    return Table(("Player", *(column.replace("_", " ") for column in columns)), tuple(rows))
+    return TablePanel(("Player", *(column.replace("_", " ") for column in columns)), tuple(rows))
 
 
-def uncovered(tree: dict[str, Json], prefix: str, covered: Collection[str] = ()) -> Table:
+def uncovered(tree: dict[str, Json], prefix: str, covered: Collection[str] = ()) -> TablePanel:
     """What lies under `prefix` (`state`, or `players.*`) and no view stands for."""
-    return Table(("Name", "Value"), tuple(_rows(tree, prefix, "", covered)))
+    return TablePanel(("Name", "Value"), tuple(_rows(tree, prefix, "", covered)))
 
 
 def _rows(
@@ -54,21 +63,12 @@ def _rows(
             yield name, cell(value)
 
 
-def ballots(game: Game, proposal: Proposal) -> Table:
+def ballots(game: Game, proposal: Proposal) -> TablePanel:
     """Who counted, who did not, and why."""
-    rows = []
-    for voter in proposal.voters:
-        why = "" if voter in proposal.ballots else "the author counts as for it"
-        if voter not in proposal.votes:
-            why = "has yet to vote" if proposal.status == "open" else "did not vote"
-        rows.append((voter, proposal.votes.get(voter, ""), why))
-    others = [*proposal.ballots, proposal.author]
-    others += game.playing(idle=True) if proposal.status == "open" else []
-    for name in dict.fromkeys(others):
-        if name not in proposal.voters:
-            seat = game.roster[name]
-            why = "idle" if seat.idle else "the rules give them no vote on it"
-            if seat.status != "playing" and proposal.status == "open":
-                why = "no longer a player"
-            rows.append((name, proposal.ballots.get(name, ""), f"not counted: {why}"))
-    return Table(("Player", "Vote", "Note"), tuple(rows))
+    found = votes.standing(game, proposal)
+    silent = "has yet to vote" if proposal.status == "open" else "did not vote"
+    rows = tuple(
+        (vote.player, vote.choice or "", silent if vote.why == "silent" else _NOTES[vote.why])
+        for vote in (*found.voters, *found.others)
+    )
+    return TablePanel(("Player", "Vote", "Note"), rows)

@@ -9,7 +9,7 @@ from gitnomic.site.chart import Chart, chart
 from gitnomic.site.drawing import draw
 from gitnomic.site.page import Page, leaves
 from gitnomic.site.source import Source
-from gitnomic.views import tables
+from gitnomic.views import duties, tables
 
 
 def charts(source: Source, players: Sequence[str], most: int) -> list[Chart]:
@@ -55,6 +55,7 @@ def _player(
         seat=seat,
         numbers=numbers,
         views=views,
+        duties=duties.of_player(game, name, source.declared.get(name, ())),
         rest=rest,
         charts=charts(source, [name], 2),
         ledger=ledger,

@@ -12,7 +12,7 @@ from gitnomic.site.drawing import draw
 from gitnomic.site.page import File, Page
 from gitnomic.site.pages.players import charts
 from gitnomic.site.source import Source
-from gitnomic.views import tables
+from gitnomic.views import duties, tables
 
 
 def pages(source: Source) -> Iterator[Page | File]:
@@ -54,8 +54,7 @@ def _home(source: Source, shared: list[tuple[str, View]]) -> Page:
         views=[view for view in source.views if view.place == "home"],
         shown=next((pair for pair in shared if _has_grid(pair[1])), None),
         charts=charts(source, list(source.standings.rows), 1),
-        waiting=[name for name, seat in game.roster.items() if seat.status == "waiting"],
-        marked=[r for r in game.rules.values() if r.code and (r.suspended or r.lagging)],
+        duties=duties.of_referee(game),
     )
     return Page("", "Home", "Home", body)
 

@@ -12,7 +12,7 @@ from gitnomic.site import addresses, prose, redlines
 from gitnomic.site.drawing import STATUSES, draw
 from gitnomic.site.page import File, Page, leaves, text_file
 from gitnomic.site.source import Source
-from gitnomic.views import digest
+from gitnomic.views import digest, votes
 from gitnomic.views.chronicle import Story
 
 _TITLE = re.compile(r"\A\s*# [^\n]*")
@@ -86,14 +86,6 @@ def _proposal(
     drafts = [
         (new, redlines.marked(_whole(old), _whole(new))) for old, new in pairwise(story.drafts)
     ]
-    ballots: dict[str, list[str]] = {"for": [], "against": [], "abstain": [], "": []}
-    uncounted: dict[str, list[str]] = {}
-    votes = proposal.votes
-    for voter in proposal.voters:
-        ballots[votes.get(voter, "")].append(voter)
-    for name, choice in proposal.ballots.items():
-        if name not in votes:
-            uncounted.setdefault(choice, []).append(name)
     body = draw(
         "proposal.html",
         source,
@@ -106,8 +98,7 @@ def _proposal(
         apart=apart,
         trial=trial,
         drafts=drafts[::-1],
-        ballots=ballots,
-        uncounted=uncounted,
+        vote=votes.standing(source.game, proposal),
         before=before,
         after=after,
     )

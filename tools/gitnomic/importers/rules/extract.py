@@ -1,0 +1,250 @@
+"""Cut a document into rules along its outline, and read each one's title, standing and text."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from msgspec.structs import replace
+
+from gitnomic.importers.rules.annotations import flag
+from gitnomic.importers.rules.found import Found, FoundRule, LeftOut
+from gitnomic.importers.rules.marks import Mark, is_title
+from gitnomic.importers.rules.outline import PATTERN_HINT, Outline, find_outline, opening
+from gitnomic.importers.text.document import Document
+from gitnomic.importers.text.lines import (
+    SourceLine,
+    bare,
+    breaks_mid_sentence,
+    ends_sentence,
+    trimmed,
+)
+from gitnomic.importers.text.prose import to_markdown, wrap_width
+from gitnomic.model.problem import Problem
+
+_STANDING = (
+    r"[*_]*[(\[]((?:im|semi-?)?mutable|repealed|power\W*[\d.]+|\w{1,12}=[\d.]+)"
+    r"(?:[,;] *([^()\[\]]{1,60}))?[)\]][*_]*[.:]?"
+)
+_NOTE = re.compile(rf"^{_STANDING} *| {_STANDING}$", re.I)
+_STANDING_LINE = re.compile(r"(?:- )?(?:(?:type|status|mutability): *)?((?:im)?mutable)\.?", re.I)
+# How deep a heading without a level stands, below the six levels of Markdown.
+_DEPTH = {"standing": 7.5, "short": 8, "bold": 8}
+_RULE_NAMED = re.compile(r"[*_]*Rule +(\d+(?:[-.E]\d+)*[a-z]?)(?![\w.-]\w)")
+_LEAD = re.compile(r"(\*\*|__|\*|_)(?P<title>[^*_]{1,100})\1(?P<after>[.:]| +[-–—])?(?P<text>.*)")
+
+
+def rules_in(document: Document, pattern: re.Pattern[str] | None = None) -> Found:
+    outline, others = find_outline(document, pattern)
+    lines, width = document.lines, wrap_width(document.lines)
+    bodies = [
+        lines[mark.index + 1 : end] for mark, end in zip(outline.marks, outline.ends, strict=True)
+    ]
+    # One rule's short first line proves nothing. Titles are a habit of the whole document.
+    titled = sum(map(_opens_with_title, outline.marks, bodies)) * 2 > len(bodies)
+    columns = _columns(outline.marks[0], lines)
+    rules = []
+    taken: set[int] = set()
+    for mark, body, above in zip(
+        outline.marks, bodies, _headings_above(outline, lines), strict=True
+    ):
+        rule = read_rule(
+            _spelled_out(mark, columns), lines[mark.index], body, document, width, titled
+        )
+        if not rule.text:
+            continue
+        headings = [bare(lines[index].text).rstrip(":") for index in above]
+        said = [standing(heading) for heading in headings if standing(heading) is not None]
+        mutable = said[-1] if said and rule.mutable is None else rule.mutable
+        named = [heading for heading in headings if standing(heading) is None]
+        details = rule.details | ({"category": " / ".join(named)} if named else {})
+        rules.append(replace(rule, mutable=mutable, details=details))
+        taken.update(above, range(mark.index, mark.index + 1 + len(body)))
+    warnings = [
+        Problem(f"the rules could instead begin at {other}", document.file, 0, PATTERN_HINT, True)
+        for other in others
+    ]
+    warnings += _possible_misses(document, outline, taken)
+    left_out = _left_out(document, taken)
+    return Found(tuple(rules), opening(outline, lines), left_out, document.notes, tuple(warnings))
+
+
+def read_rule(
+    mark: Mark,
+    line: SourceLine,
+    body: Sequence[SourceLine],
+    document: Document,
+    width: int,
+    titled: bool,
+) -> FoundRule:
+    """The rule that opens at `line`. If it is `titled`, a short first line is its title."""
+    rule, text = _read_head(mark, line, body, titled)
+    # A numbered heading with nothing under it is a rule of one line.
+    prose = to_markdown(text, width, document.plain) or (rule.title if rule.id else "")
+    return replace(rule, text=prose, file=document.file)
+
+
+def standing(heading: str) -> bool | None:
+    """Whether a heading calls what is under it mutable, or None if it does not say."""
+    words = set(re.findall(r"\b(?:im)?mutable\b", heading.lower()))
+    short = len(re.sub(r" \(.*\)", "", heading).split()) < 7
+    return words == {"mutable"} if len(words) == 1 and short else None
+
+
+def _columns(first: Mark, lines: Sequence[SourceLine]) -> list[str]:
+    """The headings of a table of rules, after that of their numbers."""
+    if first.shape.style != "row" or first.index < 2:
+        return []
+    cells = lines[first.index - 2].text.strip().strip("|").split("|")
+    return [bare(cell).casefold().rstrip("?") for cell in cells[1:]]
+
+
+def _spelled_out(mark: Mark, columns: Sequence[str]) -> Mark:
+    """A row with the Y or N under "Mutable" as a word."""
+    cells = mark.rest.split("|")
+    for at, (column, cell) in enumerate(zip(columns, cells, strict=False)):
+        if (said := flag(column, bare(cell))) is not None:
+            cells[at] = "mutable" if said else "immutable"
+    return replace(mark, rest="|".join(cells))
+
+
+def _headings_above(outline: Outline, lines: Sequence[SourceLine]) -> list[list[int]]:
+    """For each rule, the lines that head the groups that it is in, outermost first."""
+    heads = [
+        (mark.index, mark.shape.level or _DEPTH.get(mark.shape.style, 7))
+        for mark in outline.groups
+        if not _is_aside(mark, outline, lines)
+    ]
+    # Between rules that rulers part, a passage's first line is a heading too.
+    for end, following in zip(outline.ends, outline.marks[1:], strict=False):
+        first = next((at for at in range(end, following.index) if trimmed([lines[at]])), None)
+        if first and lines[end].ruler and is_title(lines[first].text):
+            heads.append((first, 7))
+    first_rule = outline.marks[0].index
+    banner = [at for at in range(1, first_rule) if lines[at - 1].ruler and trimmed([lines[at]])]
+    heads += [(at, 7) for at in banner[-1:] if is_title(lines[at].text)]
+    levels = [level for _, level in heads]
+    above: list[list[int]] = []
+    stack: list[tuple[float, int]] = []
+    for index, level in sorted([*set(heads), *((mark.index, 0) for mark in outline.marks)]):
+        text = bare(lines[index].text).rstrip(":")
+        if not level:
+            above.append([heading for _, heading in stack])
+        # A heading over the whole document is its title, and names no group.
+        elif index > first_rule or levels.count(level) > 1 or standing(text) is not None:
+            stack = [*(entry for entry in stack if entry[0] < level), (level, index)]
+    return above
+
+
+def _is_aside(heading: Mark, outline: Outline, lines: Sequence[SourceLine]) -> bool:
+    """A heading of the rules' own level, with text of its own, heads none of them."""
+    if not 0 < outline.marks[0].shape.level <= heading.shape.level:
+        return False
+    below = (lines[at] for at in range(heading.index + 1, len(lines)) if not lines[at].blank)
+    return standing(heading.rest) is None and not next(below, lines[heading.index]).level
+
+
+def _opens_with_title(mark: Mark, body: Sequence[SourceLine]) -> bool:
+    rest = _without_notes(mark.rest, []).strip()
+    following = [line.text for line in trimmed(body)]
+    if not rest:
+        runs_on = len(following) < 2 or breaks_mid_sentence(*following[:2])
+        return not runs_on and is_title(following[0])
+    runs_on = bool(body) and body[0].text.lstrip()[:1].islower()
+    return bool(following) and is_title(rest) and not runs_on and not rest.endswith(":")
+
+
+def _read_head(
+    mark: Mark, line: SourceLine, body: Sequence[SourceLine], titled: bool
+) -> tuple[FoundRule, list[SourceLine]]:
+    """The rule as its first lines describe it, and the lines of its text."""
+    rest, title, text = mark.rest, mark.title, list(body)
+    notes = [mark.kind]
+    if mark.shape.style == "row":
+        cells = [cell.strip() for cell in rest.split("|") if cell.strip()]
+        notes += [cell for cell in cells if _STANDING_LINE.fullmatch(cell)]
+        cells = [cell for cell in cells if cell not in notes]
+        title = cells.pop(0) if len(cells) > 1 and is_title(cells[0]) else ""
+        rest = " ".join(cells)
+    rest = _without_notes(rest, notes).lstrip(":–— ").removeprefix("- ")
+    lead = _LEAD.fullmatch(rest)
+    opens = (titled and bool(rest or not line.level)) and not title
+    if title:
+        pass
+    elif line.level or (not mark.id and mark.shape.style != "lead" and is_title(rest)):
+        title, rest = rest, ""
+    elif lead and (lead["after"] or lead["title"][-1] in ".:" or not lead["text"][1:2].islower()):
+        title, rest = lead["title"].rstrip(".: "), _without_notes(lead["text"].strip(), notes)
+    elif (
+        opens
+        and rest
+        and trimmed(text)
+        and (is_title(rest) or (len(rest) < 80 and text[0].blank and not rest.endswith((".", ":"))))
+    ):
+        title, rest = rest, ""
+    elif opens and not rest and len(trimmed(text)) > 1:
+        text = trimmed(text)
+        if is_title(text[0].text) or text[1].blank:
+            title = _without_notes(text.pop(0).text.strip(), notes)
+    if rest:
+        label = len(line.text.rstrip()) - len(rest)
+        line_break = "  " if line.text.endswith("  ") else ""
+        text.insert(0, SourceLine(line.number, rest + line_break, label=label))
+    text = trimmed(text)
+    if len(text) > 1 and (said := _STANDING_LINE.fullmatch(bare(text[0].text).strip("()"))):
+        notes.append(said[1])
+        text = text[1:]
+    details = {"source_revision": int(mark.revision)} if mark.revision else {}
+    return _described(
+        FoundRule(mark.id, bare(title).rstrip(":"), "", None, details, line=line.number), notes
+    ), text
+
+
+def _without_notes(text: str, notes: list[str]) -> str:
+    # "(mutable)" at the end of a title is a note, but at the end of a sentence it is text.
+    while (match := _NOTE.search(text)) and (
+        not match.start() or (is_title(text[: match.start()]) and text[-1] != ".")
+    ):
+        notes += [note for note in match.groups() if note]
+        text = text[: match.start()] + text[match.end() :]
+    return text
+
+
+def _described(rule: FoundRule, notes: Sequence[str]) -> FoundRule:
+    others = []
+    for note in filter(None, notes):
+        if standing(note) is not None:
+            rule = replace(rule, mutable=standing(note))
+        elif power := re.fullmatch(r"power\W*([\d.]+)", note, re.I):
+            rule = replace(rule, details=rule.details | {"power": power[1]})
+        else:
+            others.append(note)
+            rule = replace(rule, details=rule.details | {"note": ", ".join(others)})
+    return rule
+
+
+def _possible_misses(document: Document, outline: Outline, taken: set[int]) -> list[Problem]:
+    """Short lines inside rules that name a rule which the document does not otherwise have."""
+    known = {mark.id for mark in outline.marks}
+    hint = "If it begins a rule, write it as the others are written and make the game again."
+    return [
+        Problem(
+            f"rule {named[1]} is read as part of the rule above",
+            document.file,
+            line.number,
+            hint,
+            True,
+        )
+        for index, (before, line) in enumerate(pairwise(document.lines), 1)
+        if index in taken and (before.blank or ends_sentence(before.text)) and not line.code
+        if (named := _RULE_NAMED.match(line.text)) and named[1] not in known and is_title(line.text)
+    ]
+
+
+def _left_out(document: Document, taken: set[int]) -> tuple[LeftOut, ...]:
+    passages = []
+    for inside, group in groupby(enumerate(document.lines), key=lambda pair: pair[0] in taken):
+        lines = [] if inside else trimmed([line for _, line in group])
+        if lines:
+            text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.text.rstrip() for line in lines))
+            passages.append(LeftOut(document.file, lines[0].number, text))
+    return tuple(passages)

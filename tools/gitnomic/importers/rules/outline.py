@@ -1,0 +1,253 @@
+"""Decide which recurring shape marks the rules of a document, and where each rule ends."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import accumulate
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gitnomic.formats.text import abridged, plural
+from gitnomic.importers.rules.marks import (
+    RULE_WORDS,
+    Mark,
+    bullets,
+    find_marks,
+    is_title,
+    marks_by_pattern,
+)
+from gitnomic.importers.rules.readme import rules_section
+from gitnomic.importers.rules.sequences import families, with_strays
+from gitnomic.importers.text.document import Document
+from gitnomic.importers.text.lines import SourceLine, bare, count_words
+from gitnomic.model.problem import Invalid, Problem
+
+PATTERN_HINT = (
+    "Give --pattern a regular expression for the start of each rule's first line, "
+    r"such as --pattern 'Law (?P<id>\d+):'"
+)
+_DIVISIONS = {"section", "sec.", "chapter", "part", "title", "article", "art."}
+# A short last line that belongs to the rule above it: "Amended by ann", "Author: ann".
+_SIGN_OFF = re.compile(
+    r"\w+ed(\(\d+\))? (by|on) |(author|proposer|date|history|see also): \S", re.I
+)
+_ABOUT_RULES = re.compile(r"(\w+ ){0,2}(rules|ruleset|rulebook):?", re.I)
+
+
+class Outline(Struct, frozen=True):
+    """One way to read a document as rules."""
+
+    marks: tuple[Mark, ...]
+    # For each mark, the index of the first line that is not its rule's.
+    ends: tuple[int, ...]
+    # The lines that head groups of rules.
+    groups: tuple[Mark, ...]
+    # The share of the document's words inside the rules, where one huge rule counts for little.
+    share: float
+    # The share of the rules whose number or title is not a repeat.
+    distinct: float
+
+
+def find_outline(document: Document, pattern: re.Pattern[str] | None) -> tuple[Outline, list[str]]:
+    """The reading to use, and the first line of a rule under each other plausible reading."""
+    if not pattern and (section := rules_section(document.lines)):
+        before = [replace(line, text="", level=0) for line in document.lines[: section.start]]
+        alone = replace(document, lines=(*before, *document.lines[section.start : section.stop]))
+        with suppress(Invalid):
+            return _find_outline(alone, None)
+    return _find_outline(document, pattern)
+
+
+def _find_outline(document: Document, pattern: re.Pattern[str] | None) -> tuple[Outline, list[str]]:
+    lines = document.lines
+    marks = find_marks(lines)
+    if pattern:
+        chosen = marks_by_pattern(lines, pattern)
+        if not chosen:
+            message = f"no line starts with a match for --pattern {pattern.pattern}"
+            raise Invalid(Problem(message, document.file, hint=PATTERN_HINT))
+        return _outline(chosen, marks, lines, _words_before(lines)), []
+    words = _words_before(lines)
+    found = sorted(families(marks, lines), key=len, reverse=True)[:40]
+    outlines = [_outline(family, marks, lines, words) for family in found]
+    if not any(map(_plausible, outlines)) and (items := bullets(lines)):
+        outlines.append(_outline(items, marks, lines, words))
+    evident = [outline for outline in outlines if _evident(outline, lines)]
+    plausible = [outline for outline in outlines if _plausible(outline)]
+    if evident:
+        best = max(
+            evident, key=lambda outline: (outline.marks[0].shape.word in RULE_WORDS, outline.share)
+        )
+        if best.share > 0.5 or not plausible:
+            plausible = []
+    elif plausible:
+        best = _finest(plausible, document)
+    else:
+        message = (
+            "cannot tell where the rules begin: no kind of heading or number recurs throughout"
+        )
+        raise Invalid(Problem(message, document.file, hint=PATTERN_HINT))
+    known = {*best.marks, *best.groups}
+    others = [opening(other, lines) for other in plausible if not known.issuperset(other.marks)]
+    return _outline(with_strays(best.marks, marks), marks, lines, words), others
+
+
+def opening(outline: Outline, lines: Sequence[SourceLine]) -> str:
+    """A reading in a few words, for a person to recognise."""
+    line = lines[outline.marks[0].index]
+    text = " ".join(f"{'#' * line.level} {line.text}".split())
+    count = plural(len(outline.marks), "line")
+    return f'{count} like "{abridged(text, 40)}"'
+
+
+def _words_before(lines: Sequence[SourceLine]) -> list[int]:
+    return [0, *accumulate(count_words([line]) for line in lines)]
+
+
+def _evident(outline: Outline, lines: Sequence[SourceLine]) -> bool:
+    """The document itself calls these its rules, or numbers them as Nomic rules are numbered."""
+    first = outline.marks[0]
+    above = [group for group in outline.groups if group.index < first.index]
+    sectioned = bool(above) and "mutable" in above[-1].rest.lower()
+    if not first.id or outline.share < (0.02 if sectioned else 0.15):
+        return False
+    if first.shape.word in RULE_WORDS:
+        return outline.distinct > 0.5 or not first.shape.level
+    named = above and _ABOUT_RULES.fullmatch(bare(above[-1].rest)) and not first.shape.level
+    nomic = all(re.fullmatch(r"\d{3,}[a-z]?|[A-Z]+-?\d+[a-z]?", mark.id) for mark in outline.marks)
+    whole = outline.distinct > 0.8 or sectioned
+    return (
+        len(outline.marks) > 1
+        and whole
+        and bool(nomic or sectioned or (named and first.shape.form == "1"))
+    )
+
+
+def _plausible(outline: Outline) -> bool:
+    shape = outline.marks[0].shape
+    if shape.style == "standing":
+        return False
+    # A short line is weak evidence of a title, so it takes more of them.
+    faint = not shape.form and shape.style in {"short", "colon", "bullet"}
+    enough = len(outline.marks) >= (3 if faint else 2)
+    return enough and outline.share >= (0.75 if faint else 0.45) and outline.distinct > 0.8
+
+
+def _finest(outlines: list[Outline], document: Document) -> Outline:
+    """The smallest units that still hold nearly all the text. Larger ones only group them."""
+    widest = max(outline.share for outline in outlines)
+    close = [outline for outline in outlines if outline.share >= 0.75 * widest]
+    marked = [one for one in close if one.marks[0].shape.style not in {"short", "colon"}]
+    best, *rest = sorted(marked or close, key=lambda one: (-len(one.marks), -one.share))
+    for other in rest:
+        inside = sum(_holds(best, mark.index) for mark in other.marks)
+        if inside * 2 > len(other.marks) and len(other.marks) > 0.7 * len(best.marks):
+            if bool(best.marks[0].id) != bool(other.marks[0].id):
+                return best if best.marks[0].id else other
+            choices = f"{opening(best, document.lines)} or {opening(other, document.lines)}"
+            line = document.lines[best.marks[0].index].number
+            message = f"cannot tell whether the rules begin at {choices}"
+            raise Invalid(Problem(message, document.file, line, PATTERN_HINT))
+    return best
+
+
+def _holds(outline: Outline, index: int) -> bool:
+    at = bisect_right(outline.marks, index, key=lambda mark: mark.index) - 1
+    return at >= 0 and index < outline.ends[at]
+
+
+def _outline(
+    family: Sequence[Mark], marks: Sequence[Mark], lines: Sequence[SourceLine], words: list[int]
+) -> Outline:
+    groups = _groups(family, marks, lines, words)
+    stops = sorted([mark.index for mark in (*family, *groups)] + [len(lines)])
+    ends = [stops[bisect_right(stops, mark.index)] for mark in family]
+    fenced = sum(any(line.ruler for line in _before(mark, lines)) for mark in family)
+    ruled = any(line.ruler for line in lines[family[0].index : family[-1].index])
+    for at, mark in enumerate(family):
+        if mark.shape.style == "row":
+            ends[at] = mark.index + 1
+        elif fenced > max(1, 0.8 * len(family)) or (at == len(family) - 1 and not ruled):
+            # What follows a ruler between the rules, or the only one after them, is no rule's.
+            body = range(mark.index + 2, ends[at])
+            ends[at] = next((index for index in body if lines[index].ruler), ends[at])
+    sizes = [words[end] - words[mark.index] for mark, end in zip(family, ends, strict=True)]
+    # A rule that is printed twice is no sign of a list that starts again.
+    entries = {
+        (mark.id, mark.rest, size if mark.id else mark.index)
+        for mark, size in zip(family, sizes, strict=True)
+    }
+    sizes.sort()
+    if len(sizes) > 1:
+        sizes[-1] = min(sizes[-1], 5 * sizes[-2] + 20)
+    names = {mark.id or bare(mark.rest).casefold() for mark in family}
+    share = sum(sizes) / max(1, words[-1])
+    return Outline(tuple(family), tuple(ends), tuple(groups), share, len(names) / len(entries))
+
+
+def _before(mark: Mark, lines: Sequence[SourceLine]) -> Sequence[SourceLine]:
+    return lines[max(0, mark.index - 2) : mark.index]
+
+
+def _groups(
+    family: Sequence[Mark], marks: Sequence[Mark], lines: Sequence[SourceLine], words: list[int]
+) -> list[Mark]:
+    """The marks that stand above the family's, and so end a rule without opening one."""
+    starts = [mark.index for mark in family]
+    members, own = set(starts), family[0].shape
+    others = [mark for mark in marks if mark.index not in members and not mark.doubtful]
+    heads = set()
+    alone: set[int] = set()
+    for mark in others:
+        at = bisect_left(starts, mark.index)
+        between = words[starts[at]] - words[mark.index + 1] if at < len(starts) else None
+        if mark.shape.level and (mark.shape.level < own.level or (not own.level and at == 0)):
+            heads.add(mark.shape)
+        elif mark.shape.style == "standing":
+            # With text under it, it may be a rule's own title or subheading. It heads a group
+            # only in a document that opens with such a heading.
+            title = (
+                at > 0
+                and words[mark.index] == words[starts[at - 1] + 1]
+                and not family[at - 1].rest
+            )
+            habit = min(alone, default=mark.index) < starts[0] and not bare(mark.rest).endswith(":")
+            if not title and (between == 0 or at == 0 or (habit and lines[mark.index - 1].blank)):
+                alone.add(mark.index)
+        elif own.level:
+            continue
+        elif between == 0 and (mark.shape.level or _heads_a_group(mark, lines[mark.index])):
+            # A bare short line may as well end the rule above, so it speaks only for itself.
+            if mark.shape.style not in {"short", "colon", "bold"}:
+                heads.add(mark.shape)
+            elif at == 0 or words[mark.index] - words[starts[at - 1] + 1] or family[at - 1].rest:
+                alone.add(mark.index)
+    deepest = max([shape.level for shape in heads] + [own.level - 1])
+    deepest = max(deepest, max(mark.shape.level for mark in family) if own.form else 0)
+    return [
+        mark
+        for mark in others
+        if 0 < mark.shape.level <= deepest
+        or mark.index in alone
+        or (mark.shape in heads and _heads_a_group(mark, lines[mark.index]))
+        or (
+            mark.shape.form and own.form.startswith(mark.shape.form + ".") and _parent(mark, family)
+        )
+    ]
+
+
+def _heads_a_group(mark: Mark, line: SourceLine) -> bool:
+    if mark.id:
+        division = mark.shape.word in _DIVISIONS or mark.shape.form == "I"
+        return division and (not mark.rest or is_title(mark.rest))
+    signs_off = not line.level and _SIGN_OFF.match(bare(line.text))
+    return mark.shape.style != "lead" and is_title(line.text) and not signs_off
+
+
+def _parent(mark: Mark, family: Sequence[Mark]) -> bool:
+    """Whether this is the 2 above 2.1."""
+    at = bisect_left(family, mark.index, key=lambda member: member.index)
+    first = at == 0 or not family[at - 1].id.startswith(f"{mark.id}.")
+    return first and at < len(family) and family[at].id.startswith(f"{mark.id}.")

@@ -1,0 +1,1 @@
+"""A table of scores, as opening balances."""

@@ -1,0 +1,120 @@
+"""What copying a page or an e-mail leaves in a text: bars, line numbers, quoting and spacing."""
+
+import re
+from collections import Counter
+from functools import partial
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from gitnomic.importers.text.lines import SourceLine, breaks_mid_sentence
+from gitnomic.importers.text.mail import without_escapes
+
+_BARS = re.compile(r"[|│¦ ]+")
+_GUTTER = re.compile(r"\s*(\d{1,6})[.:|]?(?: |$)")
+_QUOTE = re.compile(r" ?(?:>|\|(?!.*\|)) ?")
+_INVISIBLE = dict.fromkeys(map(ord, "\u2060\u00ad"))
+_PAGE_NUMBER = re.compile(r" *(page \d+( of \d+)?|- \d+ -)", re.I)
+_SEPARATOR = re.compile(r"[*·◆~]")
+_CHAT_HEADER = re.compile(
+    r"\S.{0,32}?(?: — | {2,})(?:(?:Today|Yesterday) at |[\d/.-]{6,10},? )?"
+    r"\[?\d\d?:\d\d(?: [AP]M)?\]?"
+)
+
+
+def clear_debris(lines: list[SourceLine]) -> tuple[list[SourceLine], tuple[str, ...]]:
+    """The lines as their author wrote them, and a note of each kind of debris removed."""
+    lines = [replace(line, text=line.text.translate(_INVISIBLE)) for line in lines]
+    notes = []
+    for mend, note in (
+        (without_escapes, "an e-mail's escapes"),
+        (_without_bars, "stray bars"),
+        (_without_line_numbers, "line numbers"),
+        (_unquoted, "quoting marks"),
+        (partial(_without_recurring, _PAGE_NUMBER), "page numbers"),
+        (partial(_without_recurring, _SEPARATOR), "ornaments between paragraphs"),
+        (_without_chat, "a chat's names and times"),
+        (_single_spaced, "the gaps between wrapped lines"),
+    ):
+        mended = mend(lines)
+        if mended != lines:
+            lines = mended
+            notes.append(note)
+    return lines, tuple(notes)
+
+
+def _without_bars(lines: list[SourceLine]) -> list[SourceLine]:
+    barred = [not line.blank and bool(_BARS.fullmatch(line.text)) for line in lines]
+    # A few such lines are somebody's drawing.
+    if sum(barred) * 4 < sum(not line.blank for line in lines):
+        return lines
+    return [
+        replace(line, text="") if bar else line for line, bar in zip(lines, barred, strict=True)
+    ]
+
+
+def _without_recurring(debris: re.Pattern[str], lines: list[SourceLine]) -> list[SourceLine]:
+    found = {line.number for line in lines if debris.fullmatch(line.text.rstrip())}
+    if len(found) < 2:
+        return lines
+    return [replace(line, text="") if line.number in found else line for line in lines]
+
+
+def _without_chat(lines: list[SourceLine]) -> list[SourceLine]:
+    """A timetable in a rule looks the same, but a copied chat opens with such a line."""
+    first = next((line.text.rstrip() for line in lines if not line.blank), "")
+    if not _CHAT_HEADER.fullmatch(first):
+        return lines
+    return [
+        replace(line, text=line.text.removesuffix(" (edited)"))
+        for line in _without_recurring(_CHAT_HEADER, lines)
+    ]
+
+
+def _without_line_numbers(lines: list[SourceLine]) -> list[SourceLine]:
+    full = [line for line in lines if not line.blank]
+    run: dict[int, str] = {}
+    for line in full:
+        match = _GUTTER.match(line.text)
+        if match and int(match[1]) == len(run) + 1:
+            run[line.number] = line.text[match.end() :]
+    # A numbered list counts too, but only a gutter numbers the empty lines.
+    if len(run) < max(5, 0.45 * len(full)) or all(text.strip() for text in run.values()):
+        return lines
+    if not any(text.strip() for text in run.values()):
+        alone = [after.number - before.number == 1 for before, after in pairwise(full)]
+        if not all(alone) and list(run) != list(range(min(run), max(run) + 1)):
+            return lines  # Rules whose numbers stand on lines of their own.
+    return [replace(line, text=run.get(line.number, line.text)) for line in lines]
+
+
+def _unquoted(lines: list[SourceLine]) -> list[SourceLine]:
+    for _ in range(5):
+        quotes = [_QUOTE.match(line.text) for line in lines]
+        if sum(map(bool, quotes)) <= 0.6 * sum(not line.blank for line in lines):
+            break
+        lines = [
+            replace(line, text=line.text[quote.end() :]) if quote else line
+            for line, quote in zip(lines, quotes, strict=True)
+        ]
+    return lines
+
+
+def _single_spaced(lines: list[SourceLine]) -> list[SourceLine]:
+    """Close the gap that a paste put after every line. Wider gaps still part paragraphs."""
+    full = [index for index, line in enumerate(lines) if not line.blank]
+    gaps = Counter(after - before - 1 for before, after in pairwise(full))
+    inside = Counter(
+        after - before - 1
+        for before, after in pairwise(full)
+        if breaks_mid_sentence(lines[before].text, lines[after].text)
+    )
+    if inside.total() < 3 or inside[0] or gaps[0] * 4 > len(full):
+        return lines
+    usual = inside.most_common(1)[0][0]
+    kept = [lines[full[0]]]
+    for before, after in pairwise(full):
+        if after - before - 1 > usual:
+            kept.append(lines[before + 1])
+        kept.append(lines[after])
+    return kept

@@ -1,0 +1,298 @@
+"""The one path for every move: split, parse, identify, step, and decide what is logged."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from gitnomic.engine import parser, queries
+from gitnomic.engine.actions import Actor
+from gitnomic.engine.dice import NeedsDice
+from gitnomic.formats import credentials
+from gitnomic.formats.commands import split_command, verb_of
+from gitnomic.formats.text import clean
+from gitnomic.model import clock, limits
+from gitnomic.model.config import Config
+from gitnomic.model.game import Game
+from gitnomic.model.identity import Identity
+from gitnomic.model.inputs import Command, Input, Move, Propose, Refused, Start, Wait
+from gitnomic.model.problem import Invalid, Problem
+from gitnomic.model.record import Record
+from gitnomic.model.rule import Rule
+from gitnomic.play import messages
+from gitnomic.play.messages import Message, Request
+from gitnomic.play.moves import engine_version
+from gitnomic.play.reading import valid_rules
+from gitnomic.play.recorder import Recorder, Seeds, seeds_for
+from gitnomic.play.runner import Engine, Runner
+from gitnomic.play.seating import Pin, is_impostor, recognise
+from gitnomic.store import log
+from gitnomic.store.files import read_config
+from gitnomic.store.store import Store, Stretch, opened
+
+# A long run commits as it goes: at a decision once this many records wait, and anyway at ten times.
+_BATCH = 2000
+_LONGEST_WAIT = 100 * 366 * clock.DAY
+# The sender of what no person does.
+KERNEL = Identity("")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`record` is the input's own. `records` has it in order with all that fell due around it."""
+
+    record: Record
+    records: list[Record]
+    # Set if its origin had been played before, and this is the answer that it had then.
+    repeated: bool = False
+
+
+class Table:
+    """A game being played, in memory or on a store. One thread may use it at a time.
+
+    `say` and `submit` do all of a move. A front end that has waited for many messages, and commits
+    them together, takes the same steps itself: `due`, `requests`, `heeds`, and `play` or `enter`.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        engine: Engine,
+        config: Config,
+        *,
+        store: Store | None = None,
+        now: Callable[[], int] | None = None,
+        seeds: Seeds | None = None,
+        rules: Sequence[Rule] = (),
+        owner: str = "",
+        pin: Pin | None = None,
+    ) -> None:
+        """With no `now`, messages bring their own time. With no `store`, /start takes `rules`.
+
+        `owner` is the referee if neither the settings nor the game name one.
+        """
+        self.engine, self.config, self.store = engine, config, store
+        self.pin = pin
+        # Called with each record that is logged.
+        self.on_record: Callable[[Record], None] = lambda record: None
+        referee = config.referee or game.referee or owner
+        self.recorder = Recorder(game, engine, seeds or seeds_for(config.dice), referee)
+        self._now, self._rules = now, tuple(rules)
+
+    @property
+    def game(self) -> Game:
+        return self.recorder.game
+
+    @property
+    def referee(self) -> str:
+        return self.recorder.referee
+
+    @referee.setter
+    def referee(self, name: str) -> None:
+        """The next move that is logged appoints them."""
+        self.recorder.referee = name
+
+    @property
+    def time(self) -> int:
+        if self.config.dice.source == "rehearsal":
+            return max(self.game.time, clock.REHEARSAL_START)
+        return max(self.game.time, self._now() if self._now else 0)
+
+    @property
+    def unsaved(self) -> list[Record]:
+        return [record for stretch in self.recorder.stretches for record in stretch.records]
+
+    def identify(self, sender: Identity) -> Actor:
+        actor, self.pin = recognise(self.game, sender, self.referee, self.pin)
+        return actor
+
+    def say(self, message: Message) -> list[Outcome]:
+        """Plays each command of a message. What falls due first is kept in any case."""
+        if earlier := self.answered(message.origin, message.time):
+            return earlier
+        with _dice_at_hand():
+            if not message.origin and all(parser.only_reads(n.text) for n in message.lines):
+                read = (self.play(r, self.game.time) for r in self._split(message) if self.heeds(r))
+                return [Outcome(record, [record]) for record in read]
+            caught = self.catch_up(self.time if message.time is None else message.time)
+            outcomes = [
+                self._in_turn(request.sender, *self._move(request), request.origin)
+                for request in self._split(message)
+                if self.heeds(request)
+            ]
+        if outcomes:
+            outcomes[0].records[:0] = caught
+        return outcomes
+
+    def submit(
+        self, sender: Identity, move: Move, time: int | None = None, origin: str = ""
+    ) -> Outcome:
+        """Plays what is not typed as a command, such as a proposal."""
+        if earlier := self.answered(origin, time):
+            return earlier[0]
+        with _dice_at_hand():
+            return self._in_turn(sender, move, self.time if time is None else time, origin)
+
+    def _in_turn(self, sender: Identity, move: Move, time: int, origin: str) -> Outcome:
+        records = self.catch_up(time)
+        record = self.enter(sender, move, time, origin)
+        return Outcome(record, [*records, record, *self.catch_up(time)])
+
+    def catch_up(self, until: int) -> list[Record]:
+        records = []
+        with _dice_at_hand():
+            for record in self.due(until):
+                records.append(record)
+                waiting = record.seq - self.store.game.seq if self.store else 0
+                if waiting >= (_BATCH if record.closed else 10 * _BATCH):
+                    self.save()
+        return records
+
+    def save(self) -> None:
+        if self.store:
+            self.store.commit(self.take())
+
+    def take(self) -> list[Stretch]:
+        """Hands over what has been played since the last time, for the caller to commit."""
+        return self.recorder.take()
+
+    def answered(self, origin: str, sent: int | None = None) -> list[Outcome]:
+        """What the log has of the message with that origin."""
+        if not origin:
+            return []
+        stored = log.from_origin(self.store.root, origin, sent or 0) if self.store else []
+        fresh = [record for record in self.unsaved if record.input.is_from(origin)]
+        return [Outcome(record, [record], repeated=True) for record in (*stored, *fresh)]
+
+    def due(self, until: int) -> Iterator[Record]:
+        """Plays each decision, timer and deadline that is due, as it is iterated."""
+        for record in self.recorder.catch_up(until):
+            self.on_record(record)
+            yield record
+
+    def requests(self, message: Message) -> list[Request]:
+        """The commands of a message, unless it has been played."""
+        found = self._split(message)
+        return [] if found and self.answered(message.origin, message.time) else found
+
+    def _split(self, message: Message) -> list[Request]:
+        actor = self.identify(message.sender)
+
+        def are_meant(lines: list[str]) -> list[bool]:
+            return self.engine.ask(queries.are_commands, self.game, lines)
+
+        return messages.split(self.game, message, actor.playing or actor.referee, are_meant)
+
+    def heeds(self, request: Request) -> bool:
+        """Whether it gets an answer. An earlier command may have seated its sender, or not."""
+        actor = self.identify(request.sender)
+        is_known = actor.playing or actor.referee
+        return is_known or not request.overheard or parser.asks_for_a_seat(self.game, request.text)
+
+    def play(self, request: Request, time: int | None = None) -> Record:
+        move, sent = self._move(request)
+        return self.enter(request.sender, move, sent if time is None else time, request.origin)
+
+    def enter(self, sender: Identity, move: Move, time: int, origin: str = "") -> Record:
+        """Steps a move, and logs it if it belongs there. If it raises NeedsDice it did nothing."""
+        actor, game = self.identify(sender), self.game
+        if isinstance(move, Command | Propose) and credentials.holds_secret(move):
+            move = Refused("", credentials.REFUSAL)
+        elif is_impostor(actor, self.referee) and not isinstance(move, Refused):
+            text = move.text if isinstance(move, Command | Start) else ""
+            move = _refusal(text, "That name is the referee's. Join under another name.")
+        given = Input(
+            time,
+            move,
+            actor.name,
+            actor.account,
+            origin,
+            # With no referee named, it is whoever starts the game.
+            referee=actor.name if isinstance(move, Start) and not self.referee else "",
+            identity=actor.identity,
+            format=self.config.format if self.config.format > game.format else 0,
+        )
+        record, after = self.recorder.attempt(given)
+        if _belongs_in_the_log(record):
+            self.referee = self.referee or after.referee
+            self.on_record(self.recorder.keep(record, after))
+        return record
+
+    def _move(self, request: Request) -> tuple[Move, int]:
+        """What a command comes to, and when."""
+        time = self.time if request.time is None else request.time
+        if request.turned_down:
+            return _refusal(request.text, request.turned_down), time
+        # A longer text is refused for its length, and need not fill the log.
+        text, attachment = (
+            clean(part)[: limits.COMMAND_LENGTH + 1] for part in (request.text, request.attachment)
+        )
+        verb = verb_of(text)
+        if verb == "start" and self.game.phase == "lobby":
+            return self._start(text, request.origin), time
+        if verb == "wait" and self._now and self.config.dice.source == "rehearsal":
+            return self._wait(request.sender, text, time)
+        gated = verb == "join" and bool(request.sender.id) and self.config.joining != "open"
+        return Command(text, attachment, request.about, gated), time
+
+    def _start(self, text: str, origin: str) -> Move:
+        try:
+            return self._starting(text)
+        except Invalid as invalid:
+            if not origin:
+                raise
+            return _refusal(text, f"The rules are not valid:\n{invalid}")
+
+    def _starting(self, text: str) -> Move:
+        rules = valid_rules(self.store.root) if self.store else self._rules
+        return Start(text, tuple(rules), engine_version())
+
+    def _wait(self, sender: Identity, text: str, time: int) -> tuple[Move, int]:
+        seconds = clock.duration(split_command(text)[1])
+        if not self.identify(sender).referee:
+            return _refusal(text, "Only the referee can do that."), time
+        if seconds is None or seconds > min(_LONGEST_WAIT, clock.LATEST - time):
+            reason = "/wait takes a length of time up to 100 years, such as 3d, 12h or 30m."
+            return _refusal(text, reason), time
+        return Wait(), time + seconds
+
+
+def _refusal(text: str, reason: str) -> Refused:
+    return Refused(text[: limits.REFUSED_LENGTH], reason)
+
+
+def _belongs_in_the_log(record: Record) -> bool:
+    """A refusal is logged so that its message is not tried again, and a fault to be seen."""
+    move = record.input.move
+    if record.faults:
+        return True
+    if record.refusal:
+        # An invalid proposal costs nothing, and is checked afresh each time that it is offered.
+        is_invalid = isinstance(move, Propose) and bool(record.refusal.problems)
+        return bool(record.input.origin) and not is_invalid
+    return not (isinstance(move, Command) and parser.only_reads(move.text))
+
+
+@contextmanager
+def _dice_at_hand() -> Iterator[None]:
+    try:
+        yield
+    except NeedsDice:
+        hint = "Give the command in a comment on the forge."
+        raise Invalid(Problem("this game's dice come from the beacon", hint=hint)) from None
+
+
+@contextmanager
+def stored_table(
+    root: Path, now: Callable[[], int], runner: Runner | None = None
+) -> Iterator[Table]:
+    """Commits what was played when the block ends, even if it ends at bad input."""
+    config = read_config(root)
+    with nullcontext(runner) if runner else Runner() as engine, opened(root) as store:
+        table = Table(store.game, engine, config, store=store, now=now)
+        try:
+            yield table
+        except Invalid:
+            table.save()
+            raise
+        table.save()

@@ -1,0 +1,1 @@
+"""Taking a game to a forge, and checking that all is still well there."""

@@ -1,0 +1,1 @@
+"""Observe: one snapshot of the forge, and what its pull requests hold."""

@@ -1,0 +1,158 @@
+"""Observe: one snapshot of the forge, and what git says of the heads that have moved."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+
+from gitnomic.forges.interface import Forge
+from gitnomic.forges.snapshot import PullRequest, Snapshot, Watch
+from gitnomic.formats.commands import comment_lines, verb_of
+from gitnomic.referee.clone import Clone
+from gitnomic.referee.events import Agenda, Content, Spell, Trail
+from gitnomic.referee.memory import Memory, Tracked, decided_pulls
+from gitnomic.referee.observe.heads import read_head
+from gitnomic.store.repo import MAIN
+
+# Past this many, the heads that a pull request went through are taken to hold other changes.
+_MOST_HEADS = 30
+_REF_LAGS = (1, 2, 4)
+
+
+@dataclass
+class Observation:
+    snapshot: Snapshot
+    # The proposal that each decided pull request was.
+    decided: dict[int, int]
+    contents: dict[int, Content] = field(default_factory=dict)
+    trails: dict[int, Trail] = field(default_factory=dict)
+    branch: str = MAIN
+
+    def after(self, played: Agenda) -> "Observation":
+        """The same, knowing also of the pull requests that an agenda has decided."""
+        return replace(self, decided=played.decided)
+
+
+def watch(memory: Memory) -> Watch:
+    numbered = {number: t for number, t in memory.pulls.items() if t.number is not None}
+    closed = frozenset(number for number, t in numbered.items() if t.closed or t.outcome)
+    return Watch(memory.cursor, frozenset(numbered), closed)
+
+
+def observe(
+    forge: Forge, clone: Clone, memory: Memory, sleep: Callable[[float], None]
+) -> Observation:
+    snapshot = forge.observe(watch(memory))
+    known = decided_pulls(clone.root, {*snapshot.pulls, *(c.issue for c in snapshot.comments)})
+    undecided = [pull for pull in snapshot.pulls.values() if pull.number not in known]
+    stale = [pull for pull in undecided if _must_read(pull, memory, clone.branch)]
+    heads = {pull.number: pull.head for pull in stale}
+    found = clone.fetch_heads(heads)
+    # A forge moves an open pull request's ref a moment after its branch. If the head is still
+    # missing it has been force-pushed away, and that push wakes another run.
+    for lag in _REF_LAGS:
+        if found.issuperset(pull.head for pull in stale if pull.state == "open"):
+            break
+        sleep(lag)
+        found = clone.fetch_heads(heads)
+    seen = Observation(snapshot, known, branch=clone.branch)
+    for pull in stale:
+        if pull.head in found:
+            seen.contents[pull.number] = read_head(clone.repo, pull.head, pull.title)
+    for number, pull in snapshot.pulls.items():
+        if number not in known:
+            tracked = memory.pulls.get(number, Tracked())
+            seen.trails[number] = _trail(clone, pull, tracked, seen.contents.get(number), snapshot)
+    return seen
+
+
+def _moved(pull: PullRequest, tracked: Tracked) -> bool:
+    return pull.head != tracked.head or len(pull.force_pushes) > tracked.force_pushes
+
+
+def _must_read(pull: PullRequest, memory: Memory, branch: str) -> bool:
+    tracked = memory.pulls.get(pull.number)
+    if tracked is None or _moved(pull, tracked):
+        return True
+    if tracked.hindrance == "maintenance":
+        return False
+    submitted = pull.number in memory.submitted or any(
+        comment.author == pull.author
+        and comment.time >= memory.cursor
+        and comment.id not in memory.seen
+        and any(verb_of(line.text) == "submit" for line in comment_lines(comment.body))
+        for comment in pull.comments
+    )
+    if submitted or tracked.hindrance == "refused":
+        return submitted
+    if tracked.hindrance == "stacked" or pull.base != branch:
+        return True
+    return pull.draft != (tracked.hindrance == "draft")
+
+
+def _trail(
+    clone: Clone, pull: PullRequest, tracked: Tracked, content: Content | None, snapshot: Snapshot
+) -> Trail:
+    forced = max((push.time for push in pull.force_pushes), default=0)
+    if not _moved(pull, tracked):
+        return Trail(pull.head, tracked.digest, tracked.commits, tracked.merges, forced)
+    content = content or Content(merges=True)
+    head = (pull.head, content.digest, len(content.commits), content.merges, forced)
+    if tracked.number is None:
+        return Trail(*head)
+    pushes = pull.force_pushes[tracked.force_pushes :]
+    starts = [(0, tracked.head), *((push.time, push.after) for push in pushes)]
+    ends = [*((push.time, push.before) for push in pushes), (0, pull.head)]
+    walk = _Walk(clone, pull, {tracked.head: tracked.digest, pull.head: content.digest})
+    if not content.commits:
+        walk.missing.add(pull.head)
+    spells = tuple(
+        Spell(start, end, walk.between(first, last))
+        for (start, first), (end, last) in zip(starts, ends, strict=True)
+    )
+    rewritten = snapshot.time if walk.undated else max((push.time for push in pushes), default=0)
+    return Trail(*head, rewritten, spells, walk.digests)
+
+
+@dataclass
+class _Walk:
+    """Follows a branch through its pushes, reading the changes at each commit on the way."""
+
+    clone: Clone
+    pull: PullRequest
+    digests: dict[str, str]
+    missing: set[str] = field(default_factory=lambda: {""})
+    # Set by a merge, or by a rewrite that the forge did not report.
+    undated: bool = False
+
+    def between(self, first: str, last: str) -> tuple[str, ...]:
+        """Every commit that ordinary pushes from `first` to `last` may have shown."""
+        if first == last:
+            self._read([first])
+            return (first,)
+        if not self._have(last):
+            return (first, last)
+        rows = self.clone.repo.text("rev-list", "--parents", last, "^HEAD").splitlines()
+        parents = {row.split()[0]: row.split()[1:] for row in rows}
+        pushed: list[str] = []
+        waiting = [last]
+        while waiting:
+            if (commit := waiting.pop()) in parents and commit not in (first, *pushed):
+                pushed.append(commit)
+                waiting += parents[commit]
+            if len(pushed) > _MOST_HEADS:
+                self.undated = True
+                return (first, "", last)
+        self.undated |= first not in parents or any(len(parents[c]) > 1 for c in pushed)
+        self._read([first, *pushed])
+        return (first, *reversed(pushed))
+
+    def _have(self, commit: str) -> bool:
+        if commit == self.pull.head or commit in self.missing:
+            return commit not in self.missing
+        if len(self.digests) > _MOST_HEADS or not self.clone.fetch_commit(commit):
+            self.missing.add(commit)
+        return commit not in self.missing
+
+    def _read(self, commits: Collection[str]) -> None:
+        for commit in commits:
+            if commit not in self.digests and (self.clone.present([commit]) or self._have(commit)):
+                self.digests[commit] = read_head(self.clone.repo, commit, self.pull.title).digest

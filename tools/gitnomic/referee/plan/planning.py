@@ -1,0 +1,147 @@
+"""Plan: play an agenda at a table. Nothing here touches the forge or git."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from gitnomic.engine.dice import NeedsDice
+from gitnomic.engine.parser import asks_for_a_seat
+from gitnomic.model.game import Game
+from gitnomic.model.proposal import Proposal
+from gitnomic.model.record import Record
+from gitnomic.play.table import Table
+from gitnomic.referee.events import (
+    Agenda,
+    Ballot,
+    CommandSeen,
+    CommentSeen,
+    Event,
+    PullSeen,
+    Withdrawal,
+)
+from gitnomic.referee.memory import Memory, Tracked, copy_of
+from gitnomic.referee.plan import ballots, commands, pulls
+from gitnomic.referee.plan.planner import Planner
+from gitnomic.store.store import Stretch
+
+
+@dataclass(frozen=True)
+class SyncPlan:
+    """What a run should commit. Unless it is `finished`, `agenda` has what waits for dice."""
+
+    game: Game
+    stretches: list[Stretch]
+    memory: Memory
+    agenda: Agenda
+    finished: bool
+    # Whether the memory has gained something that the next run could not work out again.
+    has_learnt: bool
+    # How many timers and decisions followed the last event.
+    dues: int
+
+    @property
+    def records(self) -> list[Record]:
+        return [record for stretch in self.stretches for record in stretch.records]
+
+
+def make_plan(
+    table: Table,
+    memory: Memory,
+    agenda: Agenda,
+    decided_elsewhere: Iterable[Proposal] = (),
+    trials: bool = True,
+    most_dues: int | None = None,
+) -> SyncPlan:
+    """Uses up `table`, and leaves the rest as it was. `most_dues` may follow the last event."""
+    own = replace(
+        agenda,
+        events=list(agenda.events),
+        decided=dict(agenda.decided),
+        held=list(agenda.held),
+        submitted=list(agenda.submitted),
+    )
+    planner = Planner(table, copy_of(memory), own, trials)
+    table.on_record = planner.note
+    for proposal in decided_elsewhere:
+        planner.conclude(proposal)
+    finished, last_event = work_off(planner, most_dues)
+    if not finished:
+        own.events = without_strangers(planner)
+    planner.memory.keep_pin(table.pin)
+    dues = table.game.seq - last_event
+    has_learnt = lasting(planner.memory) != lasting(memory)
+    return SyncPlan(table.game, table.take(), planner.memory, own, finished, has_learnt, dues)
+
+
+def lasting(memory: Memory) -> dict[int, Tracked]:
+    """Drafts, maintenance and strangers' reviews are judged afresh by each run."""
+    return {
+        pull: replace(tracked, reviews=[], uncounted={})
+        for pull, tracked in memory.pulls.items()
+        if tracked.number is not None
+        or tracked.hindrance in ("invalid", "refused")
+        or tracked.submits
+        or tracked.withheld
+    }
+
+
+def work_off(planner: Planner, most_dues: int | None = None) -> tuple[bool, int]:
+    """Whether the whole agenda had its dice, and the number of its last event's last record.
+
+    An event steps the game before it changes anything else, so one that needs dice is left
+    whole at the front of the agenda.
+    """
+    events, last_event = planner.agenda.events, planner.game.seq
+    sighted = {event.pull for event in events if isinstance(event, PullSeen)}
+    try:
+        while events:
+            planner.catch_up(events[0].time)
+            events[:1] = _handle(planner, events[0])
+            last_event = planner.game.seq
+        planner.catch_up(planner.agenda.time, most_dues)
+    except NeedsDice:
+        return False, last_event
+    planner.memory.held = [ballot for ballot in planner.agenda.held if ballot.order]
+    planner.memory.submitted = planner.agenda.submitted
+    for pull, tracked in planner.memory.pulls.items():
+        proposal = planner.game.proposals.get(tracked.number or 0)
+        if proposal and (pull in sighted or not planner.agenda.partial):
+            pulls.refresh(planner, tracked, proposal)
+    return True, last_event
+
+
+def _handle(planner: Planner, event: Event) -> list[Event]:
+    """Deals with an event, and returns those that it gives way to."""
+    match event:
+        case CommentSeen():
+            return commands.read_comment(planner, event)
+        case CommandSeen():
+            return commands.obey(planner, event)
+        case Ballot():
+            ballots.weigh(planner, event)
+        case Withdrawal():
+            pulls.withdraw(planner, event)
+        case PullSeen(done=False):
+            pulls.look_at(planner, event)
+            # The look may itself have decided the proposal, and that comes before any vote.
+            return [replace(event, content=None, done=True)]
+        case PullSeen():
+            return ballots.release(planner, event.pull)
+    return []
+
+
+def without_strangers(planner: Planner) -> list[Event]:
+    """The events that could matter. A sealed agenda is committed, and strangers leave no trace."""
+    joining, kept = set(), []
+    for event in planner.agenda.events:
+        if isinstance(event, CommandSeen) and asks_for_a_seat(planner.game, event.text):
+            joining.add(event.author.id)
+        if isinstance(event, CommentSeen):
+            if any(asks_for_a_seat(planner.game, text) for text, _ in event.lines):
+                joining.add(event.author.id)
+            actor = planner.actor(event.author)
+            if not (actor.seated or actor.referee or event.author.id in joining):
+                continue
+        kept.append(event)
+    return kept

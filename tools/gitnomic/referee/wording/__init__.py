@@ -1,0 +1,1 @@
+"""What the referee writes on a forge, as Markdown."""

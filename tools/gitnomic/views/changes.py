@@ -1,0 +1,130 @@
+"""What a proposal changes. The terminal, a comment and the site each draw this."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from gitnomic.engine.outline import Altered, Trial
+from gitnomic.formats.markdown import blocks
+from gitnomic.model import effects
+from gitnomic.model.game import Game
+from gitnomic.model.problem import Problem, errors
+from gitnomic.model.proposal import Change, Draft
+from gitnomic.model.record import Fault
+from gitnomic.model.rule import Rule
+from gitnomic.model.values import MISSING, Json, show
+from gitnomic.views.narration import Movement, movements
+
+Kind = Literal[
+    "id", "title", "mutable", "precedence", "setting", "provides", "needs", "book", "meta"
+]
+
+_PLAIN_RULE = Rule("", "", "", "")
+
+
+@dataclass(frozen=True)
+class Trait:
+    """A change to a rule's front matter. A side is MISSING where there was or is nothing."""
+
+    kind: Kind
+    # Which setting, book or key of the game's own.
+    name: str
+    old: Json
+    new: Json
+
+    @property
+    def label(self) -> str:
+        return f"{'front matter' if self.kind == 'meta' else self.kind} {self.name}".strip()
+
+    @property
+    def shown(self) -> tuple[str, str]:
+        return _shown(self.old), _shown(self.new)
+
+
+@dataclass(frozen=True)
+class RuleChange:
+    """`text` and `code` are (old, new). A new rule's `traits` are those that are not the usual."""
+
+    altered: Altered
+    traits: list[Trait]
+    text: tuple[str, str]
+    code: tuple[str, str]
+
+    @property
+    def deed(self) -> Literal["amends", "enacts", "repeals"]:
+        before, after = self.altered.before, self.altered.after
+        return "amends" if before and after else "enacts" if after else "repeals"
+
+
+@dataclass(frozen=True)
+class Changes:
+    """From `movements` on, these are what a trial run showed."""
+
+    draft: Draft
+    rules: list[RuleChange]
+    once: list[Change]
+    runs_code_once: bool
+    # Why it does not apply to the rules as they stand.
+    obstacles: list[Problem]
+    movements: list[Movement]
+    tasks: list[str]
+    faults: tuple[Fault, ...]
+    void: str
+    ends_game: bool
+    unplayable: bool
+
+
+def of_proposal(game: Game, draft: Draft, trial: Trial) -> Changes:
+    once = [change for change in draft.changes if change.kind == "once"]
+    return Changes(
+        draft,
+        [of_rule(pair.before, pair.after) for pair in trial.altered],
+        once,
+        any(block.language == "starlark" for change in once for block in blocks(change.body)),
+        list(errors(trial.problems)),
+        list(movements(game, trial.effects)),
+        [effect.task.text for effect in trial.effects if isinstance(effect, effects.Tasked)],
+        trial.faults,
+        trial.void,
+        trial.ends_game,
+        trial.unplayable,
+    )
+
+
+def of_rule(before: Rule | None, after: Rule | None) -> RuleChange:
+    return RuleChange(
+        Altered(before, after),
+        _differences(before, after) if after else [],
+        (before.text if before else "", after.text if after else ""),
+        (_code(before), _code(after)),
+    )
+
+
+def _code(rule: Rule | None) -> str:
+    return "\n".join(block.text for block in rule.code) if rule else ""
+
+
+def _shown(value: Json) -> str:
+    return "" if value is MISSING else show(value)
+
+
+def _differences(before: Rule | None, after: Rule) -> list[Trait]:
+    old, new = _traits(before or _PLAIN_RULE), _traits(after)
+    pairs = (Trait(*key, old.get(key, MISSING), new.get(key, MISSING)) for key in old | new)
+    # 1 and true are equal in Python, and are not the same setting.
+    traits = [trait for trait in pairs if trait.shown[0] != trait.shown[1]]
+    if before:
+        return traits
+    return [Trait(t.kind, t.name, MISSING, t.new) for t in traits if t.kind not in ("id", "title")]
+
+
+def _traits(rule: Rule) -> dict[tuple[Kind, str], Json]:
+    found: dict[tuple[Kind, str], Json] = {("id", ""): rule.ref, ("title", ""): rule.title}
+    found |= {("setting", name): value for name, value in rule.settings.items()}
+    found |= {("mutable", ""): rule.mutable, ("precedence", ""): rule.precedence}
+    if rule.provides:
+        found["provides", ""] = list(rule.provides)
+    if rule.needs:
+        found["needs", ""] = list(rule.needs)
+    for name, book in rule.books.items():
+        found["book", name] = {"title": book.title, "rank": book.rank}
+    return found | {("meta", name): value for name, value in rule.meta.items()}

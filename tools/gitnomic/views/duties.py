@@ -1,0 +1,56 @@
+"""What a player, or the referee, must do now."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from gitnomic.model.game import Game
+from gitnomic.views.json_output import enforcement
+
+
+class Duty(Struct, frozen=True, omit_defaults=True):
+    """`text` says it in plain words, and `commands` are ways to do it.
+
+    It is about the `proposal`, `player` or `rule` (by key) that it names.
+    """
+
+    kind: Literal["vote", "rule", "admit", "task", "mend"]
+    text: str
+    commands: tuple[str, ...] = ()
+    proposal: int | None = None
+    player: str = ""
+    rule: str = ""
+
+
+def of_player(game: Game, name: str, declared: Iterable[tuple[str, str]] = ()) -> list[Duty]:
+    """`declared` is what the rules ask of them, from `engine.queries.duties`."""
+    votes = [
+        Duty(
+            "vote",
+            f"Vote on proposal {proposal.label}: {proposal.title}",
+            (f"/vote {number} for", f"/vote {number} against"),
+            number,
+        )
+        for number, proposal in sorted(game.proposals.items())
+        if game.phase == "playing" and name in proposal.yet_to_vote
+    ]
+    is_referee = name.casefold() == game.referee.casefold()
+    asked = [Duty("rule", text, rule=key) for key, text in declared]
+    return [*votes, *asked, *(of_referee(game) if is_referee else ())]
+
+
+def of_referee(game: Game) -> list[Duty]:
+    found = [
+        Duty("admit", f"{name} waits for /admit.", (f"/admit {name}",), player=name)
+        for name, seat in game.roster.items()
+        if seat.status == "waiting"
+    ]
+    for task in game.tasks:
+        done = f"/done {task.proposal}"
+        found.append(Duty("task", task.text, (done,), task.proposal))
+    return found + [
+        Duty("mend", f"Rule {rule.ref}: {enforcement(rule)}.", rule=rule.key)
+        for rule in game.rules.values()
+        if rule.code and (rule.suspended or rule.lagging)
+    ]

@@ -1,0 +1,77 @@
+"""The JSON that scripts read."""
+
+from gitnomic.model import clock
+from gitnomic.model.config import Config
+from gitnomic.model.game import Game
+from gitnomic.model.proposal import Proposal
+from gitnomic.model.rule import Rule
+from gitnomic.model.values import Json
+from gitnomic.views import tables
+
+
+def as_of(game: Game, config: Config, now: int) -> int:
+    """The time that a status gives: that of the last record, if there is one."""
+    return game.time or (clock.REHEARSAL_START if config.dice.source == "rehearsal" else now)
+
+
+def status(game: Game, time: int) -> dict[str, Json]:
+    return {
+        "phase": game.phase,
+        "time": clock.iso(time),
+        "winners": list(game.winners),
+        "players": {
+            name: {"active": seat.active, **game.players.get(name, {})}
+            for name, seat in game.roster.items()
+            if seat.status != "waiting" or name in game.players
+        },
+        "state": game.state,
+        "referee": game.referee,
+        "waiting": [name for name, seat in game.roster.items() if seat.status == "waiting"],
+        "open": sorted(game.proposals),
+        "tasks": [{"proposal": task.proposal, "text": task.text} for task in game.tasks],
+    }
+
+
+def rule(found: Rule) -> dict[str, Json]:
+    return {
+        "id": found.id,
+        "book": found.book,
+        "title": found.title,
+        "mutable": found.mutable,
+        "revision": found.revision,
+        "text": found.text,
+        "key": found.key,
+        "settings": found.settings,
+        "enforcement": enforcement(found),
+    }
+
+
+def tally(game: Game, found: Proposal) -> dict[str, Json]:
+    rows = tables.ballots(game, found).rows
+    ballots = [dict(zip(("player", "vote", "note"), row, strict=True)) for row in rows]
+    return {**proposal(found), "ballots": ballots}
+
+
+def enforcement(found: Rule) -> str:
+    """One of `prose only`, `enforced`, `code may lag` and `suspended`."""
+    if not found.code:
+        return "prose only"
+    return "suspended" if found.suspended else "code may lag" if found.lagging else "enforced"
+
+
+def proposal(found: Proposal) -> dict[str, Json]:
+    standing = found.standing
+    return {
+        "number": found.number,
+        "revision": found.revision,
+        "title": found.title,
+        "author": found.author,
+        "voters": list(found.voters),
+        "votes": found.votes,
+        "reason": standing.reason,
+        "status": found.status,
+        "rule": standing.rule,
+        "tally": standing.tally,
+        "deadline": None if standing.deadline is None else clock.iso(standing.deadline),
+        "meta": found.draft.meta,
+    }
