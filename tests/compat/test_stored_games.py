@@ -1,0 +1,136 @@
+"""Games that release 0.1.0 left in mid-play, under this engine and under their own."""
+
+import json
+from contextlib import ExitStack
+
+import pytest
+
+from gitnomic.model.identity import Identity
+from gitnomic.referee.memory import read_memory
+from gitnomic.store.files import read_config
+from gitnomic.store.state_files import SEALED
+from tests.support.fake_beacon import FakeBeacon
+from tests.support.games import Local, git, gitnomic
+from tests.support.hosted import idea
+from tests.support.recorded import hosted_game, local_game, run_engine
+
+
+@pytest.fixture
+def own_names(tmp_path, runner):
+    """Its rules define /poll, /attach, sha256 and choice. Proposal 2 waits for cy's vote."""
+    return Local(local_game("own-names", tmp_path / "own-names"), runner)
+
+
+@pytest.fixture
+def hosted(tmp_path):
+    with ExitStack() as stack:
+        yield lambda name: stack.enter_context(hosted_game(name, tmp_path / name))
+
+
+def verifies(tools, root):
+    run = run_engine(tools, root, "verify")
+    assert run.returncode == 0, run.stderr
+
+
+def log_of(root):
+    return b"".join(path.read_bytes() for path in sorted(root.glob("state/log/*/*.jsonl")))
+
+
+def test_a_game_plays_on_as_it_is_and_then_upgrades_in_mid_vote(own_names):
+    game, tools = own_names, own_names.root / "tools"
+    verdict = game.json("verify")
+    assert (verdict["replayed"], verdict["notes"]) == (verdict["records"], [])
+    game.do("cy", "/poll Cake?")
+    game.do("cy", "/attach rose")
+    game.do("dee", "/join")
+    game.do("bob", "/link slack U1")
+    game.do("ref", "/wait 1d")
+    game.vote_through(game.propose("ann", "## Repeal 3"))
+    assert (game["state.asked"], game["players.cy.attached"]) == ("own:Cake?", "rose")
+    assert game.rule("3") is None
+    for sender, text in [("bob", "/unlink"), (Identity("bob", "slack", "U1"), "/link bob")]:
+        assert "gitnomic upgrade" in game.refused(sender, text).reason
+    game.save()
+    assert '"0.1.0"' in (tools / "gitnomic/__init__.py").read_text()
+    verifies(tools, game.root)
+
+    head, log, status = git(game.root, "rev-parse", "HEAD"), log_of(game.root), game.json("status")
+    assert game.cli("upgrade").exit_code == 0
+    assert git(game.root, "rev-parse", "HEAD^") == head
+    assert git(game.root, "diff", "--name-only", head, "--", "rules", "proposals") == ""
+    assert log_of(game.root).startswith(log)
+    assert (read_config(game.root).format, game.game.format) == (2, 2)
+    assert (game.json("status"), status["open"]) == (status, [2])
+
+    game.do(Identity("bob", "slack", "U1"), "/link bob")
+    game.do("cy", "/attach tulip")
+    coins = game["players.cy.coins"]
+    game.do("ref", "/wait 1d")
+    assert (game["players.cy.attached"], game["players.cy.coins"]) == ("tulip", coins + 1)
+    game.vote_through(2)
+    assert "Courtesy" in [rule.title for rule in game.game.rules.values()]
+    game.save()
+    verifies(tools, game.root)
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_a_hosted_game_keeps_its_votes_and_pays_the_reply_that_it_owed(hosted, own_names, upgraded):
+    game = hosted("hosted")
+    [owed] = json.loads((game.root / "state/forge/ledger.json").read_text())["outbox"]
+    if upgraded:
+        assert gitnomic("upgrade", folder=game.root).exit_code == 0
+    seq = game.game.seq
+    game.sync()
+    assert game.game.seq == seq
+    assert sum(f"{owed} " in body for body in game.said(1)) == 1
+    assert list(read_memory(game.root, game.game).pulls[3].asked_again) == ["cy"]
+    assert "Please vote again" in game.comment(3)
+    assert game.proposal(2).ballots == {"ann": "against"}
+
+    game.hub.review("cy", 3)
+    game.hub.review("dee2", 3)
+    pull = game.hub.open_pull("ann", idea("Tea", "There is tea."))
+    game.sync()
+    assert (game.proposal(2).status, game.proposal(3).pull.number) == ("adopted", pull)
+    game.assert_sound()
+    if not upgraded:
+        verifies(own_names.root / "tools", game.root)
+
+
+def test_the_released_referee_takes_over_again_where_this_one_left_off(hosted, own_names):
+    game = hosted("hosted")
+    game.hub.review("dee2", 3)
+    game.hub.push(3, idea(text="Players say nothing at all."))
+    game.say("ann", "/vote for", on=3)
+    game.say("bob", "/unlink")
+    game.sync()
+    head, said = game.hub.main(), {c.id: c.body for c in game.hub.comments.values()}
+    assert "Please vote again" in game.comment(3)
+    where = ["--url", game.hub.url, "--repo", game.hub.repo]
+    tools, token = own_names.root / "tools", f"token-{game.login}"
+    run = run_engine(tools, game.root, "sync", *where, GITNOMIC_TOKEN=token)
+    assert run.returncode == 0, run.stderr
+    assert game.hub.main() == head
+    assert {c.id: c.body for c in game.hub.comments.values()} == said
+
+
+def test_a_sealed_batch_is_finished_before_an_upgrade(hosted, own_names):
+    game = hosted("sealed")
+    refused = gitnomic("upgrade", folder=game.root)
+    assert (refused.exit_code, "gitnomic sync" in refused.stderr) == (1, True)
+    batch = json.loads((game.root / SEALED).read_text())
+    with FakeBeacon(lambda: game.hub.now) as beacon:
+        game.configure(beacon.settings)
+        game.sync()
+    rolled = [r for r in game.records[batch["first"] - 1 :] if r.dice]
+    assert [(r.input.actor, r.dice.seed.round) for r in rolled] == [
+        (name, batch["round"]) for name in ("ann", "bob")
+    ]
+    assert (game.proposal(1).ballots, game.proposal(2).status) == ({"cy": "for"}, "withdrawn")
+    assert game.proposal(3).author == "cy"
+    verifies(own_names.root / "tools", game.root)
+    assert gitnomic("upgrade", folder=game.root).exit_code == 0
+    game.hub.review("bob", 2)
+    game.sync()
+    assert game.proposal(1).status == "adopted"
+    game.assert_sound()
