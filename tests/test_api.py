@@ -58,6 +58,8 @@ def test_bad_input_is_named_and_changes_nothing(game, tmp_path):
     for call in (
         lambda: game.do("ann", " "),
         lambda: game.propose("ann", "x" * 3_000_000),
+        lambda: game.do("ann", "/act bows\n" + "talk\n" * 200_000),
+        lambda: game.do(api.Identity("ref", "forge", "1"), "/remove ann"),
         lambda: game.tally(9),
         lambda: api.open_game(tmp_path),
         lambda: api.new_game(game.folder),

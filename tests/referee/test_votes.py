@@ -186,6 +186,28 @@ def test_however_a_vote_is_written_it_is_not_counted_on_changes_pushed_meanwhile
     assert "Vote again" in game.reply(vote)
 
 
+def test_a_second_account_casts_its_seats_one_vote_once_both_have_asked(game):
+    pull = game.propose()
+    game.say("bob2", "/link bob")
+    game.hub.review("bob2", pull, AGAINST)
+    game.sync()
+    assert game.proposal().ballots == {}
+    game.say("bob", "/link github bob2")
+    game.hub.review("bob", pull)
+    game.hub.review("bob2", pull, AGAINST)
+    game.sync()
+    assert game.proposal().ballots == {"bob": "against"}
+    game.assert_sound()
+
+
+def test_a_chosen_name_is_mentioned_by_its_players_login(game):
+    game.say("dee", "/join as eve")
+    game.say("host", "/admit eve")
+    comment = game.comment(game.propose())
+    assert ("@dee" in comment, "@eve" in comment) == (True, False)
+    game.assert_sound()
+
+
 def test_an_approval_of_a_revision_not_yet_seen_counts_for_that_revision(game):
     pull = game.propose()
     game.hub.push(pull, OTHER)

@@ -15,7 +15,7 @@ import msgspec
 from gitnomic.engine import books, queries
 from gitnomic.formats.text import clean
 from gitnomic.model.effects import Said
-from gitnomic.model.identity import Identity
+from gitnomic.model.identity import FORGE, Identity
 from gitnomic.model.inputs import Propose
 from gitnomic.model.problem import Invalid, Problem, Unavailable, errors
 from gitnomic.model.record import Refusal
@@ -183,6 +183,9 @@ def _plain(value: object) -> Json:
 
 
 def _identity(who: str | Identity) -> Identity:
+    if isinstance(who, Identity) and who.provider == FORGE:
+        # Only the referee's memory knows whose account the referee's name is.
+        raise Invalid(Problem("only `sync` speaks for a forge's accounts", hint="Give a name."))
     return Identity(who) if isinstance(who, str) else who
 
 

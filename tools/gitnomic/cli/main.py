@@ -1,5 +1,7 @@
 """The `gitnomic` command: finds the subcommand, and turns every failure into an exit status."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -92,4 +94,8 @@ def main() -> None:
         # A terminal that lacks a player's letters should show a mark, not end the command.
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
+    # Imports make many objects and no garbage, and a short command would spend a tenth of its
+    # time looking for some.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     cli(prog_name="gitnomic")

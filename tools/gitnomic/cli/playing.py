@@ -58,8 +58,9 @@ def _say(name: str, text: str, as_json: bool) -> None:
 @click.argument("words", nargs=-1, required=True, metavar='"/VERB ARGS"')
 def do(name: str, as_json: bool, words: tuple[str, ...]) -> None:
     """Give a game command, as in a comment. `-` reads it from standard input."""
-    piped = words == ("-",)
-    _say(name, decode(sys.stdin.buffer.read(limits.MB), "-") if piped else " ".join(words), as_json)
+    # Whatever the encoding, this is enough for the table to see that a text is too long.
+    piped, most = words == ("-",), 4 * (limits.COMMENT_LENGTH + 2)
+    _say(name, decode(sys.stdin.buffer.read(most), "-") if piped else " ".join(words), as_json)
 
 
 @click.command()

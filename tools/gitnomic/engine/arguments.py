@@ -28,7 +28,8 @@ def first_fit(
             failures.append(refused)
     near = next((failure for failure in failures if isinstance(failure, NearMiss)), None)
     usages = " or ".join(signature.shown for signature in signatures)
-    raise near or Refuse(replace(failures[-1].refusal, hint=f"Write {usages}"))
+    failure = failures[-1] if text.strip() else failures[0]
+    raise near or Refuse(replace(failure.refusal, hint=f"Write {usages}"))
 
 
 def _numbered(signature: Signature, text: str, about: int | None) -> str:

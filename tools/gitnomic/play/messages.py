@@ -14,6 +14,7 @@ from gitnomic.model.inputs import origin_of
 from gitnomic.model.problem import Invalid, Problem
 
 _BLANK = "(not shown)"
+_TOO_LONG = f"a comment may be at most {limits.COMMENT_LENGTH:,} characters"
 _TOO_MANY = f"A comment may hold at most {limits.COMMENT_COMMANDS} commands, so none was run."
 
 
@@ -38,6 +39,8 @@ class Message:
     def lines(self) -> tuple[CommandLine, ...]:
         if not isinstance(self.text, str):
             return tuple(map(without_secret, self.text))
+        if len(self.text) > limits.COMMENT_LENGTH:
+            raise Invalid(Problem(_TOO_LONG, hint="Write a transcript, and `gitnomic play` it."))
         if self.overheard or "\n" in self.text.strip():
             return lines_of(self.text)
         return (without_secret(CommandLine(clean(self.text).strip(), 1)),)

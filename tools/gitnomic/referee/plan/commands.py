@@ -67,6 +67,10 @@ def obey(planner: Planner, command: CommandSeen) -> list[Event]:
 
 def _play(planner: Planner, command: CommandSeen) -> None:
     record = planner.table.play(_request(planner, command))
+    seat = planner.game.seat_of_account(str(command.author.id))
+    if seat and seat.home:
+        # Its name was chosen, so a mention of that would reach a stranger.
+        planner.memory.logins[seat.name] = command.author.login
     if command.issue not in planner.agenda.trails and command.issue not in planner.agenda.decided:
         planner.memory.hall = planner.config.forge.issue or command.issue
     planner.answer(command, passages_of(record) or [Passage("Done.")])
