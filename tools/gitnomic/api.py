@@ -17,7 +17,7 @@ from gitnomic.formats.text import clean
 from gitnomic.model.effects import Said
 from gitnomic.model.identity import FORGE, Identity
 from gitnomic.model.inputs import Propose
-from gitnomic.model.problem import Invalid, Problem, Unavailable, errors
+from gitnomic.model.problem import Invalid, Problem, Unavailable
 from gitnomic.model.record import Refusal
 from gitnomic.model.values import Json
 from gitnomic.play import moves, reading
@@ -146,17 +146,19 @@ class Game:
         sender = _identity(who)
         origin = _origin(sender, id)
         with self._table() as table:
-            # The rules may have moved on since, so that its text would no longer be read.
-            if earlier := table.answered(origin):
-                return _result(earlier)
-            read = moves.draft_of_text(text, table.game, with_needs)
-            move = Propose(moves.complete(read, table.engine, table.game), revise)
+            try:
+                read = moves.draft_of_text(text, table.game, with_needs)
+                move = Propose(moves.complete(read, table.engine, table.game), revise)
+            except Invalid:
+                # A proposal that was made before keeps its answer, whatever is sent again.
+                if earlier := table.answered(origin):
+                    return _result(earlier)
+                raise
             return _result([table.submit(sender, move, origin=origin)])
 
     def verify(self) -> dict[str, Json]:
         verdict = verify(self.folder)
-        counts = {"records": verdict.records, "replayed": verdict.replayed, "notes": verdict.notes}
-        return _verdict(verdict.problems) | counts
+        return _verdict(verdict.shown) | verdict.counts
 
     def publish(self, output: Folder | None = None) -> Path:
         """Builds the site, and returns its folder."""
@@ -196,7 +198,7 @@ def _origin(sender: Identity, id_: str) -> str:
 
 
 def _verdict(problems: Sequence[Problem]) -> dict[str, Json]:
-    return {"ok": not errors(problems), "problems": _plain(problems)}
+    return dict(_plain(json_output.checked(problems)))
 
 
 def _result(outcomes: list[Outcome]) -> Result:

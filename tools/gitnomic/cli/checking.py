@@ -15,12 +15,12 @@ from gitnomic.play.verify import verify as replay
 from gitnomic.store import landing, state_files
 from gitnomic.store.files import read_config, read_rules
 from gitnomic.store.store import opened, read_game
-from gitnomic.views import changes
+from gitnomic.views import changes, json_output
 
 
 def _conclude(problems: list[Problem], as_json: bool, success: str, **more: object) -> None:
     if as_json:
-        output.json({"ok": not errors(problems), "problems": problems, **more})
+        output.json(json_output.checked(problems) | more)
     else:
         output.problems(problems)
         if not errors(problems):
@@ -105,8 +105,7 @@ def verify(as_json: bool) -> None:
         f"Verified {verdict.records:,} records, {verdict.replayed:,} of them by running the rules "
         "again. The files match the log."
     )
-    counts = {"records": verdict.records, "replayed": verdict.replayed, "notes": verdict.notes}
-    _conclude(verdict.problems[:20], as_json, success, **counts)
+    _conclude(verdict.shown, as_json, success, **verdict.counts)
 
 
 @click.command()

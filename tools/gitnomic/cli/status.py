@@ -8,7 +8,7 @@ from gitnomic.model.display import TablePanel
 from gitnomic.model.game import Game
 from gitnomic.store.files import read_config
 from gitnomic.store.store import read_game
-from gitnomic.views import duties, json_output, narration, tables, votes
+from gitnomic.views import duties, json_output, narration, tables
 
 _LONGEST_VALUE = 100
 
@@ -55,7 +55,7 @@ def _state(game: Game) -> None:
 
 def _business(game: Game) -> None:
     rows = tuple(
-        (p.label, p.title, p.author, narration.count(p), votes.standing(game, p).waiting)
+        (p.label, p.title, p.author, narration.count(p), p.yet_to_vote)
         for p in game.proposals.values()
     )
     if rows:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from gitnomic.engine.parser import asks_for_a_seat
 from gitnomic.formats import credentials
@@ -35,7 +36,7 @@ class Message:
     # Why these may not be the words that were sent at that time, if they may not.
     doubt: str = ""
 
-    @property
+    @cached_property
     def lines(self) -> tuple[CommandLine, ...]:
         if not isinstance(self.text, str):
             return tuple(map(without_secret, self.text))

@@ -22,6 +22,7 @@ from gitnomic.store.files import read_config
 from gitnomic.store.repo import Repo
 from gitnomic.store.store import steady
 
+_MOST_SHOWN = 20
 _HINT = "The log was changed, or another engine wrote it. `git log -p state/log` shows its past."
 
 
@@ -33,6 +34,15 @@ class Verdict:
     problems: list[Problem] = field(default_factory=list)
     # What a reader should know was taken on trust: kills, checkpoints and the referee's edits.
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def shown(self) -> list[Problem]:
+        return self.problems[:_MOST_SHOWN]
+
+    @property
+    def counts(self) -> dict[str, Json]:
+        """What its JSON has beside the problems."""
+        return {"records": self.records, "replayed": self.replayed, "notes": self.notes}
 
 
 def verify(root: Path, progress: Callable[[int], None] = lambda seq: None) -> Verdict:

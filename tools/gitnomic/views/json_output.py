@@ -1,8 +1,11 @@
 """The JSON that scripts read."""
 
+from collections.abc import Sequence
+
 from gitnomic.model import clock
 from gitnomic.model.config import Config
 from gitnomic.model.game import Game
+from gitnomic.model.problem import Problem, errors
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import Json
@@ -30,6 +33,10 @@ def status(game: Game, time: int) -> dict[str, Json]:
         "open": sorted(game.proposals),
         "tasks": [{"proposal": task.proposal, "text": task.text} for task in game.tasks],
     }
+
+
+def checked(problems: Sequence[Problem]) -> dict[str, Json]:
+    return {"ok": not errors(problems), "problems": problems}
 
 
 def rule(found: Rule) -> dict[str, Json]:

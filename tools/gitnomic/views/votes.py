@@ -27,13 +27,12 @@ class VoteStanding:
     voters: list[Vote]
     others: list[Vote]
 
-    def who(self, choice: Choice | None) -> list[str]:
-        """The voters who chose that; with None, those who have not voted."""
+    def who(self, choice: Choice) -> list[str]:
         return [vote.player for vote in self.voters if vote.choice == choice]
 
     @property
     def waiting(self) -> list[str]:
-        return self.who(None)
+        return self.proposal.yet_to_vote
 
     @property
     def uncounted(self) -> list[Vote]:
