@@ -213,6 +213,16 @@ def test_the_feed_has_the_newest_event_first_with_a_full_address(site):
     assert len({entry.findtext("id", "", ATOM) for entry in entries}) == len(entries)
 
 
+def test_a_decision_is_the_feeds_title_whatever_a_rule_says_first(new_game, tmp_path):
+    table = new_game()
+    once = '## Once\n\n```starlark\nannounce("Proposal 1 is rejected.")\n```\n'
+    table.vote_through(table.propose(table["state.turn"], once))
+    assert table.cli("publish", "-o", tmp_path / "site").exit_code == 0
+    newest = ElementTree.parse(tmp_path / "site/feed.xml").find("entry", ATOM)
+    assert "Proposal 1 is rejected." in "".join(newest.itertext())
+    assert newest.findtext("title", "", ATOM).startswith("Proposal 1 is adopted")
+
+
 def test_the_page_for_a_missing_address_works_at_any_depth(site):
     assert 'href="/story/rules/"' in (site.folder / "404.html").read_text()
 
