@@ -122,6 +122,81 @@ def test_the_depth_of_events(game, over):
     assert ["16 deep" in str(fault) for fault in faults] == [True] * over
 
 
+@both_sides
+def test_the_lines_of_a_proposal(game, over):
+    propose(game(), over, "250,000 lines", "## Repeal 2" + "\n" * (limits.PROPOSAL_LINES + over))
+
+
+@both_sides
+def test_the_paragraphs_of_a_proposal(game, over):
+    propose(
+        game(),
+        over,
+        "60,000 paragraphs",
+        "## Repeal 2\n" + "a\n\n" * (limits.PROPOSAL_BLOCKS - 1 + over),
+    )
+
+
+def test_the_text_that_changes_read_again(new_game):
+    table = new_game(None, rules={"1": ADOPT, "2": padded("", 100 * limits.KB)})
+    propose(table, 1, "16 MB", "## Transmute 2\n" * 1000)
+
+
+@both_sides
+def test_a_record(game, over):
+    table = game("""
+        def on_fill(n):
+            shared("x").set("x" * n)
+            shared("x").clear()
+        action("/fill <n:int>", lambda player, n: [emit("fill", n) for _ in range(4)])
+        """)
+    size = limits.RECORD_BYTES // 4 + (0 if over else -1000)
+    assert_limit(table, over, "32 MB", "do", "--as", "ann", f"/fill {size}")
+
+
+def test_large_proposals_fill_their_room_and_shut_out_no_small_one(new_game):
+    table, large = new_game(None, rules={"1": rule()}), "## Once\n" + "x" * (2 * limits.MB - 5000)
+    refusals = [table.submit("ann", large).record.refusal for _ in range(4)]
+    assert ([bool(r) for r in refusals], "12 MB" in refusals[3].reason) == ([0, 0, 0, 1], True)
+    table.propose("bob", "## Once\n" + "x" * 15_000)
+    assert table.submit("bob", "## Once\n" + "x" * 15_000).record.refusal
+
+
+def test_the_referees_tasks(game):
+    table = game()
+    for _ in range(3):
+        table.propose("ann", "## Once\n" + "x" * (2 * limits.MB - 5000))
+    assert [p["status"] for p in table.json("proposals")] == ["adopted", "adopted", "void"]
+
+
+def test_the_names_that_a_seat_remembers(game):
+    table = game("""
+        def own(player, letter):
+            stat(letter * 3000000).set(player, 1)
+            stat(letter * 3000000).clear(player)
+        action("/own <letter>", own)
+        """)
+    assert [bool(table.attempt("ann", f"/own {n}").record.refusal) for n in "abc"] == [0, 0, 1]
+
+
+def test_deep_state_is_not_indented_into_a_file_that_is_too_large(game):
+    table = game(
+        "action('/fill', lambda p: shared('x').set([[[[[[[[[[[[[[[[[0] * 600000]]]]]]]]]]]]]]]]))"
+    )
+    table.do("ann", "/fill")
+    table.save()
+    assert (table.root / "state/shared.json").stat().st_size < 2 * limits.MB
+
+
+def test_a_file_that_is_too_large_all_the_same_is_never_committed(game, monkeypatch):
+    table = game()
+    table.save()
+    monkeypatch.setattr(limits, "FILE_BYTES", 8000)
+    result = table.cli("do", "--as", "ann", "/act " + "x" * 7000)
+    assert (result.exit_code, "state/log/000/000000.jsonl:1" in result.stderr) == (1, True)
+    assert table.game.seq == 4
+
+
 def test_a_file_far_past_its_limit_is_refused_without_being_read(game, tmp_path):
     with (tmp_path / "huge.md").open("wb") as file:
         file.truncate(4096 * limits.MB)

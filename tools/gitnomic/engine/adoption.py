@@ -4,6 +4,7 @@ from gitnomic.engine import books, script_values
 from gitnomic.engine.amend import Plan, plan
 from gitnomic.engine.index import load_rule
 from gitnomic.engine.run import Refuse, Run, refuse
+from gitnomic.model import limits, values
 from gitnomic.model.effects import Repealed, Tasked, Written
 from gitnomic.model.game import Task
 from gitnomic.model.problem import errors
@@ -34,6 +35,10 @@ def enforce(run: Run, rules: books.Rules, cause: str = "") -> None:
     changed = [rule for rule in books.by_precedence(rules) if before.get(rule.key) != rule]
     for rule in changed:
         run.emit(Written(rule, by=cause))
+        run.require_room()
+    if run.heard is not None:
+        # What an emergency proposal itself brings must be able to set itself up.
+        run.heard = frozenset(rule.key for rule in changed)
     for rule in changed:
         old = before.get(rule.key)
         run.react("amended" if old and old.code else "begin", only=rule.key)
@@ -47,6 +52,10 @@ def carry_out(run: Run, proposal: Proposal) -> None:
     for once, change in result.onces:
         if not once.code:
             run.emit(Tasked(Task(proposal.number, once.prose), by=once.key))
+            if values.size(run.game.tasks) > limits.TASK_BYTES:
+                refuse(
+                    f"The referee's tasks may hold at most {limits.size_text(limits.TASK_BYTES)}."
+                )
             to = [run.game.referee] if run.game.referee else []
             run.announce(f"The referee has a task until /done {proposal.number}: {once.prose}", to)
         try:

@@ -10,14 +10,18 @@ from gitnomic.engine.index import load_rule
 from gitnomic.engine.run import Run
 from gitnomic.formats import rewrite
 from gitnomic.formats.rulefile import ID, read_rule
+from gitnomic.model import limits
 from gitnomic.model.problem import Invalid, Problem, errors
 from gitnomic.model.proposal import Change, Proposal
 from gitnomic.model.rule import Code, Rule, slug
 from gitnomic.model.values import Json
-from gitnomic.sandbox.program import ScriptError
+from gitnomic.sandbox.program import Overrun, ScriptError
 from gitnomic.sandbox.runtime import Sandbox
 
 ONCE = "on_once__"
+_SPLIT = "Split it into several proposals."
+# A line takes as long to read as this many bytes within one.
+_LINE_BYTES = 50
 
 
 @dataclass
@@ -32,16 +36,36 @@ class Plan:
     problems: list[Problem] = field(default_factory=list)
     # The changes made to each rule, by its key.
     causes: dict[str, list[Change]] = field(default_factory=dict)
+    # How much text of rules has been read.
+    read: int = 0
 
 
 def plan(run: Run, proposal: Proposal) -> Plan:
     """Works out every change in turn, and gathers every problem."""
+    try:
+        with run.sandbox.working("plan", proposal.draft.digest):
+            return _plan(run, proposal)
+    except Overrun:
+        message = "working out these changes, or loading their code, takes too long"
+        return Plan(
+            dict(run.game.rules), problems=[Problem(message, proposal.draft.file, 1, _SPLIT)]
+        )
+
+
+def _plan(run: Run, proposal: Proposal) -> Plan:
     result = Plan(dict(run.game.rules))
     for change in proposal.draft.changes:
         try:
             _apply(run, proposal, result, change)
         except Invalid as invalid:
             result.problems += invalid.problems
+        if result.read > limits.REWRITTEN_BYTES:
+            most = limits.size_text(limits.REWRITTEN_BYTES)
+            message = (
+                f"the rules that a proposal changes may come to {most}, counted at each change"
+            )
+            result.problems.append(Problem(message, change.file, change.line, _SPLIT))
+            return result
     changed = [key for key in result.causes if key in result.rules]
     for key in changed:
         result.rules[key] = revised(run.game.rules.get(key), result.rules[key])
@@ -93,6 +117,9 @@ def _apply(run: Run, proposal: Proposal, result: Plan, change: Change) -> None:
     if change.kind == "enact":
         source, wish = rewrite.enacted(change)
         book = books.book_named(result.rules, change.book)
+        if taken := books.in_the_way((run.game.rules, result.rules), book):
+            message = f"a book cannot be called {book}, since {taken}"
+            raise rewrite.invalid(change, message, "Give the book another name.")
         rule = _read(source, book, "new", change)
         if change.from_library and _already_there(result.rules, rule, change):
             return
@@ -109,6 +136,7 @@ def _apply(run: Run, proposal: Proposal, result: Plan, change: Change) -> None:
         change = replace(change, key=key, book=old.book, mutable=old.mutable)
         rule = old
         if change.kind != "repeal":
+            result.read += max(len(old.source), _LINE_BYTES * old.source.count("\n"))
             rule = _read(rewrite.rewritten(old, change), old.book, old.id, change)
             change = replace(change, transmutes=rule.mutable != old.mutable)
             rule_id = _number(run, proposal, result, change, old.id, old.id)

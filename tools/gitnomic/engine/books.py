@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import count
 
+from gitnomic.formats.rulefile import is_device
 from gitnomic.formats.text import one_line, straight
 from gitnomic.model.problem import suggest
 from gitnomic.model.rule import MAIN, Book, Rule, id_order, slug
+from gitnomic.model.values import folded
 
 Rules = Mapping[str, Rule]
 
@@ -46,9 +49,11 @@ def in_reading_order(rules: Rules) -> list[Rule]:
 def book_named(rules: Rules, name: str) -> str:
     """The book with that id or title; failing that, the id for a new one."""
     wanted = name.casefold().removeprefix("the ")
-    for book_id, book in books(rules).items():
-        if wanted in (book_id.casefold(), book.title.casefold().removeprefix("the ")):
-            return book_id
+    for book_id, shown in books(rules).items():
+        if wanted in (book_id.casefold(), shown.title.casefold().removeprefix("the ")):
+            # Two rules may declare one book in different letter case, and it has one folder.
+            folders = (MAIN, *(rule.book for rule in rules.values()))
+            return next((book for book in folders if folded(book) == folded(book_id)), book_id)
     return slug(wanted, "annex") if name else MAIN
 
 
@@ -92,8 +97,21 @@ def provider(rules: Rules, name: str) -> Rule | None:
 
 def is_free(rules: Rules, book: str, rule_id: str) -> bool:
     # Ids are file names, and some file systems ignore letter case.
-    taken = (rule.id.casefold() for rule in rules.values() if rule.book == book)
-    return rule_id.casefold() not in taken and rule_id.casefold() != "readme"
+    taken = {
+        "readme.md",
+        *(folded(f"{rule.id}.md") for rule in rules.values() if rule.book == book),
+    }
+    folders = {folded(rule.book) for rule in rules.values()} if book == MAIN else ()
+    name = folded(f"{rule_id}.md")
+    return not (name in taken or name in folders or is_device(rule_id))
+
+
+def in_the_way(rulesets: Iterable[Rules], book: str) -> str:
+    """Why a book's folder cannot be made beside the files of any of those rules, if it cannot."""
+    if folded(book).endswith(".md"):
+        ids = {folded(r.id) for rules in rulesets for r in rules.values() if r.book == MAIN}
+        return f"rules/{book} is a file" if folded(book)[:-3] in {*ids, "readme"} else ""
+    return "Windows keeps that name for a device" if is_device(book) else ""
 
 
 def next_id(rules: Rules, book: str, mutable: bool, models: Rules) -> str:
@@ -113,10 +131,11 @@ def next_id(rules: Rules, book: str, mutable: bool, models: Rules) -> str:
     taken = (
         number for other, number, _ in numbered(rules) if other.casefold() == prefix.casefold()
     )
-    return f"{prefix}{max(taken, default=0) + 1}"
+    candidates = (f"{prefix}{number}" for number in count(max(taken, default=0) + 1))
+    return next(rule_id for rule_id in candidates if is_free(rules, book, rule_id))
 
 
 def fresh_key(taken: Iterable[str], wanted: str) -> str:
-    used = {key.casefold() for key in taken}
+    used = set(map(folded, taken))
     candidates = (wanted if n == 1 else f"{wanted}-{n}" for n in range(1, len(used) + 2))
-    return next(key for key in candidates if key.casefold() not in used)
+    return next(key for key in candidates if folded(key) not in used)

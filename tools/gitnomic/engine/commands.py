@@ -52,13 +52,13 @@ def _leave(run: Run, actor: Actor, command: Command) -> None:
 
 
 def _vote(run: Run, actor: Actor, command: Command, number: int, choice: Choice) -> None:
-    run.unstoppable = proposals.open_proposal(run, number).draft.emergency
+    run.concerns(proposals.open_proposal(run, number).draft.emergency)
     actions.notice(run, actor)
     proposals.vote(run, actor.name, number, choice)
 
 
 def _withdraw(run: Run, actor: Actor, command: Command, number: int) -> None:
-    run.unstoppable = proposals.open_proposal(run, number).draft.emergency
+    run.concerns(proposals.open_proposal(run, number).draft.emergency)
     actions.notice(run, actor)
     proposals.withdraw(run, actor.name, number)
 

@@ -33,5 +33,9 @@ class Cup:
         return result
 
     @property
+    def count(self) -> int:
+        return len(self._rolls)
+
+    @property
     def dice(self) -> Dice | None:
         return Dice(self._seed, tuple(self._rolls)) if self._seed and self._rolls else None

@@ -50,6 +50,10 @@ class Trial(Struct, frozen=True):
     void: str = ""
     ends_game: bool = False
     unplayable: bool = False
+    # Set if it ran out of its budget, so that what it shows may not be all.
+    cut_short: bool = False
+    # The rules that had to be suspended on the way.
+    suspended: tuple[str, ...] = ()
 
 
 def imagined(game: Game, draft: Draft, author: str, number: int) -> Proposal:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from gitnomic.engine import adoption, script_values, voting
 from gitnomic.engine.run import Refuse, Run, refuse
+from gitnomic.model import limits, values
 from gitnomic.model.effects import Closed, Headline, Opened, Said, Voted
 from gitnomic.model.inputs import Propose
 from gitnomic.model.proposal import Choice, Proposal, Status
@@ -76,6 +77,7 @@ def propose(run: Run, author: str, move: Propose) -> None:
         if old.draft.digest == move.draft.digest:
             draft = replace(move.draft, changes=old.draft.changes)
             run.emit(Opened(replace(old, draft=draft, pull=move.pull or old.pull)))
+            require_room(run, author)
             run.reply(f"Proposal {old.label} makes the same changes, so its votes stand.")
             return
         proposal = replace(
@@ -93,6 +95,7 @@ def propose(run: Run, author: str, move: Propose) -> None:
     _guard(run, "proposal", proposal)
     adoption.guard_changes(run, proposal, plan)
     run.emit(Opened(proposal))
+    require_room(run, author)
     if move.revises is None:
         run.emit(headline(proposal))
         tell(run, "proposed", proposal)
@@ -102,6 +105,19 @@ def propose(run: Run, author: str, move: Propose) -> None:
         ]
         run.emit(replace(headline(proposal), to=tuple(again)))
         tell(run, "revised", proposal)
+
+
+def require_room(run: Run, author: str = "") -> None:
+    """A small proposal always has room, so that large ones cannot shut everyone else out."""
+    every = run.game.proposals.values()
+    is_small = (
+        author and values.size([p for p in every if p.author == author]) <= limits.OWN_OPEN_BYTES
+    )
+    if not is_small and values.size(list(every)) > limits.OPEN_BYTES:
+        reason = (
+            f"The open proposals may hold at most {limits.size_text(limits.OPEN_BYTES)} in all."
+        )
+        refuse(reason, "Wait until some are decided.", run.stack[-1].ref if run.stack else "")
 
 
 def vote(run: Run, player: str, number: int, choice: Choice) -> None:
@@ -129,6 +145,7 @@ def withdraw(run: Run, player: str, number: int) -> None:
 def decide(run: Run, number: int) -> None:
     proposal = run.game.proposals[number]
     standing = proposal.standing
+    run.concerns(proposal.draft.emergency)
     if standing.verdict == "adopted":
         try:
             with run.all_or_nothing():
@@ -139,6 +156,8 @@ def decide(run: Run, number: int) -> None:
             rule = "" if refusal.rule == f"proposal {number}" else refusal.rule
             close(run, proposal, "void", f"It no longer applies: {why}", rule)
             return
+        # The procedure is over, and the rules that it leaves look at the result.
+        run.heard = None
     close(run, proposal, standing.verdict, standing.reason, standing.rule)
 
 
@@ -164,6 +183,8 @@ def settle(run: Run) -> None:
     for number, proposal in sorted(run.game.proposals.items()):
         if run.game.phase == "ended":
             close(run, proposal, "void", "The game has ended.")
+        elif run.heard is not None and not proposal.draft.emergency:
+            continue
         elif voting.poll(run, number).verdict != "open":
             # The rest are counted under the rules that this one leaves.
             break

@@ -66,9 +66,13 @@ def adjust(run: Run, actor: Actor, command: Command, text: str) -> None:
         value, because = read_json(found[3])
         if because and not re.match(r"because\b", because, re.IGNORECASE):
             raise ValueError(f"`{because[:60]}` follows the value")
-        if found[1].casefold().startswith("players.") and found[1].count(".") == 2:
+        if (
+            found[1].casefold().startswith("players.")
+            and found[1].count(".") == 2
+            and '"' not in found[1]
+        ):
             roster.named(run.game, found[1].split(".")[1], "playing", "left", "removed")
-        path = values.dotted(state_tree.adjusted_path(run.game, found[1]))
+        path = state_tree.respelt(run.game, found[1])
         if not actor.referee:
             allowed, rule = run.ask("may_adjust", actor.name, path, accept=bool)
             if not allowed:
@@ -144,6 +148,7 @@ def _remove(run: Run, actor: Actor, command: Command, name: str) -> None:
 
 def _void(run: Run, actor: Actor, command: Command, number: int, reason: str) -> None:
     proposal = proposals.open_proposal(run, number)
+    run.concerns(proposal.draft.emergency)
     proposals.close(run, proposal, "void", f"The referee voided it: {reason}")
 
 
@@ -153,6 +158,7 @@ def _ratify(run: Run, actor: Actor, command: Command, number: int) -> None:
         refuse(f"Proposal {number} is not an emergency, so the rules decide it.")
     if not voting.can_be_ratified(proposal):
         refuse(f"Proposal {number} needs more than half the players for it, and at least two.")
+    run.concerns(emergency=True)
     run.emit(Noted(number, "ratified", True))
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import NoReturn, TypeVar
 
 from msgspec.structs import replace
 
 from gitnomic.engine.dice import Cup
 from gitnomic.engine.index import Hook, Index, Indexer
+from gitnomic.model import limits, values
 from gitnomic.model.effects import Effect, Said
 from gitnomic.model.fold import apply
 from gitnomic.model.game import Game
@@ -19,6 +21,16 @@ from gitnomic.sandbox.program import Escape, ScriptError
 
 T = TypeVar("T")
 Api = Callable[["Run", str, Sequence[Json]], Json]
+# What a roll takes in the longest of the files that list it.
+_ROLL_BYTES = 50
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a game's format lets the kernel do."""
+
+    budgets: bool = True
+    quiet_emergencies: bool = True
 
 
 class Refuse(Escape):
@@ -66,11 +78,18 @@ class Run:
         # Set for inputs that no rule may stop: the clock's, the referee's and the emergency's.
         self.unstoppable = False
         self.stack: list[Rule] = []
+        self.terms = Terms()
+        # The keys of the only rules whose code runs; None for all.
+        self.heard: frozenset[str] | None = None
+        # The keys of the rules that have put off a deadline.
+        self.postponers: list[str] = []
+        # The bytes of the record so far.
+        self.logged = 0
         self._api = api
 
     @property
     def index(self) -> Index:
-        if self.game.phase == "lobby":
+        if self.game.phase == "lobby" or self.heard == frozenset():
             return Index()
         index = self.indexer.index(self.game.rules)
         for rule, error in index.broken:
@@ -82,6 +101,20 @@ class Run:
             effect = replace(effect, by=self.stack[-1].key)
         self.game = apply(self.game, effect)
         self.effects.append(effect)
+        self.logged += values.size(effect)
+        if self.stack:
+            self.require_room()
+
+    def require_room(self) -> None:
+        if self.logged + _ROLL_BYTES * self.cup.count > limits.RECORD_BYTES:
+            reason = f"One move may write at most {limits.size_text(limits.RECORD_BYTES)}."
+            refuse(reason, "Do it in several parts.", self.stack[-1].ref if self.stack else "")
+
+    def concerns(self, emergency: bool) -> None:
+        """Says whether this input is a part of the emergency procedure, which no rule can touch."""
+        self.unstoppable |= emergency
+        if emergency and self.terms.quiet_emergencies:
+            self.heard = frozenset()
 
     def reply(self, text: str) -> None:
         self.emit(Said(text))
@@ -92,13 +125,13 @@ class Run:
     @contextmanager
     def all_or_nothing(self, keep: bool = True) -> Iterator[None]:
         """Undoes what happened inside if it raises, or in any case unless `keep`."""
-        game, count, done = self.game, len(self.effects), False
+        game, count, logged, done = self.game, len(self.effects), self.logged, False
         try:
             yield
             done = keep
         finally:
             if not done:
-                self.game = game
+                self.game, self.logged = game, logged
                 del self.effects[count:]
 
     def fault(self, rule: Rule, hook: str, error: ScriptError) -> Fault:
@@ -174,7 +207,8 @@ class Run:
             return None
 
     def hooks(self, name: str) -> list[Hook]:
-        return self.index.hooks.get(name, [])
+        found = self.index.hooks.get(name, [])
+        return found if self.heard is None else [h for h in found if h.rule.key in self.heard]
 
     def react(self, event: str, *args: Json, only: str | None = None) -> None:
         """Calls every rule's reaction, or only that of the rule whose key is `only`."""

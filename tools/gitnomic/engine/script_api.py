@@ -83,13 +83,8 @@ def _add(run: Run, path: values.Path, default: Json, amount: Json) -> int:
         seat, name = run.game.roster[str(path[1])], values.dotted(path[2:])
         if name not in seat.held:
             run.emit(Seated(replace(seat, held=tuple(sorted((*seat.held, name))))))
+            state_tree.require_roster_room(run)
     return change
-
-
-def _timer_due(run: Run, event: Json, args: Json) -> int | None:
-    wanted = (run.stack[-1].key, event, tuple(values.checked(args)))
-    timers = run.game.timers.values()
-    return next((t.due for t in timers if (t.rule, t.event, t.args) == wanted), None)
 
 
 def _roll(run: Run, sides: Json) -> int:
@@ -97,6 +92,7 @@ def _roll(run: Run, sides: Json) -> int:
         raise ValueError("dice can be rolled only in the course of an action or a reaction")
     if not 1 <= script_values.integer(sides, "the number of sides") <= MOST_SIDES:
         raise ValueError(f"a die has from 1 to {MOST_SIDES:,} sides, not {sides}")
+    run.require_room()
     return run.cup.roll(sides)
 
 
@@ -136,6 +132,7 @@ def _note(run: Run, number: Json, name: Json, value: Json) -> None:
     )
     _message(run, [name, value])
     run.emit(noted)
+    proposals.require_room(run)
 
 
 def _void(run: Run, number: Json, reason: Json) -> None:
@@ -238,7 +235,7 @@ _READS: dict[str, Function] = {
     "proposal": _proposal,
     "now": lambda run: run.game.time,
     "started": lambda run: run.game.started,
-    "timer_due": _timer_due,
+    "timer_due": schedule.timer_due,
     "date": lambda run, time: clock.readable(voting.moment(time)),
     "picture": lambda run, grid: display.picture(msgspec.convert(grid, Grid)),
 }

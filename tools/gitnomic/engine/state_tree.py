@@ -36,11 +36,22 @@ def write(run: Run, path: Path, value: Json) -> None:
     # Python holds True and 1 equal, and state does not.
     if old is not MISSING and old == value and values.show(old) == values.show(value):
         return
+    roster = run.game.roster
     run.emit(Put(path, value))
+    if run.game.roster is not roster:
+        require_roster_room(run)
     if run.game.size > limits.STATE_BYTES:
         rule = run.stack[-1].ref if run.stack else ""
         reason = f"The state may be at most {limits.size_text(limits.STATE_BYTES)}."
         refuse(reason, "Something must be removed from it first.", rule)
+
+
+def require_roster_room(run: Run) -> None:
+    """A seat lists every quantity that it has ever had, so clearing state does not shrink it."""
+    if values.size(run.game.roster) > limits.ROSTER_BYTES:
+        most = limits.size_text(limits.ROSTER_BYTES)
+        reason = f"The names of the quantities that players have ever had may take at most {most}."
+        refuse(reason, rule=run.stack[-1].ref if run.stack else "")
 
 
 def _amount(run: Run, path: Path, default: Json) -> int:
@@ -143,5 +154,18 @@ def carry_out(run: Run, adjustment: Adjustment) -> Json:
 
 def adjusted_path(game: Game, text: str) -> Path:
     """A path as a person typed it. Players with no state yet are found all the same."""
-    tree = {"players": {**dict.fromkeys(game.roster, MISSING), **game.players}, "state": game.state}
-    return checked_path(game, values.split_path(tree, text.replace("players.@", "players.")))
+    path, *others = values.readings(_tree(game), text.replace("players.@", "players."))
+    if path[0] == "players" and any(other[1] != path[1] for other in others):
+        raise BadValue(
+            f'{text} fits two players; put the name in quotes, as in players."{path[1]}"'
+        )
+    return checked_path(game, path)
+
+
+def respelt(game: Game, text: str) -> str:
+    """A typed path, with each key as the game spells it."""
+    return values.spelt(_tree(game), adjusted_path(game, text))
+
+
+def _tree(game: Game) -> Json:
+    return {"players": {**dict.fromkeys(game.roster, MISSING), **game.players}, "state": game.state}

@@ -2,14 +2,23 @@
 
 from msgspec.structs import replace
 
-from gitnomic.engine import actions, commands, gate, proposals, refereeing, schedule, script_api
+from gitnomic.engine import (
+    actions,
+    budgets,
+    commands,
+    gate,
+    proposals,
+    refereeing,
+    schedule,
+    script_api,
+)
 from gitnomic.engine.actions import Actor
 from gitnomic.engine.dispatch import dispatch
 from gitnomic.engine.identities import identify
 from gitnomic.engine.index import Indexer
 from gitnomic.engine.run import Refuse, Run, refuse
-from gitnomic.model import inputs
-from gitnomic.model.effects import Appointed, Said, Seated, Written
+from gitnomic.model import inputs, values
+from gitnomic.model.effects import Appointed, Said, Seated
 from gitnomic.model.fold import meet
 from gitnomic.model.game import Game
 from gitnomic.model.inputs import Input
@@ -24,12 +33,15 @@ def step(indexer: Indexer, game: Game, given: Input, seed: Seed | None) -> Recor
     indexer.sandbox.begin(given.killed)
     given = gate.allowed(indexer, game, replace(given, time=max(given.time, game.time)))
     run = Run(meet(game, given), seed, indexer, script_api.call)
+    run.terms, run.logged = gate.terms(game, given), values.size(given)
     refusal = None
     try:
         with run.all_or_nothing():
             if given.referee:
                 run.emit(Appointed(given.referee))
             _perform(run, given)
+            if isinstance(given.move, inputs.Propose | inputs.Start | inputs.Edit):
+                run.require_room()
             # However rules answer from here on, what they see has happened.
             run.unstoppable = True
             if not isinstance(given.move, inputs.Checkpoint):
@@ -37,10 +49,8 @@ def step(indexer: Indexer, game: Game, given: Input, seed: Seed | None) -> Recor
     except Refuse as refused:
         refusal = refused.refusal
     for key in run.killed:
-        if (rule := run.game.rules.get(key)) and not rule.suspended:
-            run.emit(Written(replace(rule, suspended=True)))
-            text = f"The code of rule {rule.ref} had to be stopped, and is suspended."
-            run.emit(Said(text, "news", (game.referee,) if game.referee else ()))
+        budgets.suspend(run, key, "had to be stopped")
+    budgets.charge(run, game, given)
     # Rules go on calling for the next move until they see that the game is over.
     over = run.game.phase == "ended"
     effects = tuple(e for e in run.effects if not (over and isinstance(e, Said) and e.to))
@@ -67,7 +77,7 @@ def _perform(run: Run, given: Input) -> None:
         case inputs.Propose() as move:
             commands.require_phase(run, "playing")
             actions.permit(run.game, actor, "players")
-            run.unstoppable = move.draft.emergency
+            run.concerns(move.draft.emergency)
             actions.notice(run, actor)
             proposals.propose(run, actor.name, move)
         case inputs.Refused(_, reason):

@@ -51,7 +51,10 @@ def _ordinary(run: Run, proposal: Proposal) -> Standing:
             weight, _ = run.ask("weight", voter, proposal.number, accept=script_values.integer)
         tally[choice] += 1 if weight is None else weight
     seen["tally"] = tally = run.adjust("tally", tally, seen, accept=_tally)
-    seen["deadline"] = deadline = run.ask("deadline", seen, accept=moment)[0]
+    deadline, rule = run.ask("deadline", seen, accept=moment)
+    seen["deadline"] = deadline
+    if rule and deadline != proposal.standing.deadline and (deadline or 0) > run.game.time:
+        run.postponers.append(rule.key)
     outcome, rule = run.ask("outcome", seen, accept=_outcome)
     verdict, reason = outcome or ("open", "No rule decides it.")
     return Standing(verdict, tally, deadline, rule.ref if rule else "", reason)

@@ -7,6 +7,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
+
+
+class TooManyBlocks(ValueError):
+    """Its argument is the line of the first that is too many."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +40,22 @@ def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # HTML is off wherever players' text is shown, so it hides nothing here either.
-    return MarkdownIt("commonmark", {"html": False}).disable(["inline", "reference", "text_join"])
+    parser = MarkdownIt("commonmark", {"html": False}).disable(["inline", "reference", "text_join"])
+    parser.block.ruler.before("table", "count", _count)
+    return parser
 
 
-def blocks(text: str) -> list[Block]:
+def _count(state: "StateBlock", line: int, end: int, silent: bool) -> bool:
+    """A block is three tokens: its start, its text and its end."""
+    if state.env["most"] and len(state.tokens) >= 3 * state.env["most"]:
+        raise TooManyBlocks(line + 1)
+    return False
+
+
+def blocks(text: str, most: int = 0) -> list[Block]:
+    """Raises TooManyBlocks as soon as there are more than `most`, counting those inside others."""
+    tokens = _parser().parse(text, {"most": most})
     lines = text.split("\n")
-    tokens = _parser().parse(text)
     tops = [index for index, token in enumerate(tokens) if token.level == 0 and token.map]
     found = []
     for index, following in zip(tops, [*tops[1:], len(tokens)], strict=False):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from gitnomic.formats import frontmatter
 from gitnomic.formats.headings import NearMiss, included, read_heading
-from gitnomic.formats.markdown import Block, blocks, trimmed
+from gitnomic.formats.markdown import Block, TooManyBlocks, blocks, trimmed
 from gitnomic.formats.rulefile import fence_problems
 from gitnomic.formats.text import one_line
 from gitnomic.model import limits
@@ -21,6 +21,7 @@ from gitnomic.model.values import Json
 # The text of each ready-made proposal, by name.
 Library = Mapping[str, str]
 
+_SPLIT = "Split it into several proposals."
 _NEEDS_BODY = ("enact", "amend", "add", "once")
 _ASIDES = ("why", "rationale", "note", "reason", "motiv", "background", "discussion", "comment")
 
@@ -38,7 +39,7 @@ class Reading:
 
 def too_large(file: str) -> Problem:
     message = f"a proposal may be at most {limits.size_text(limits.PROPOSAL_BYTES)}"
-    return Problem(message, file, 1, "Split it into several proposals.")
+    return Problem(message, file, 1, _SPLIT)
 
 
 def read_draft(
@@ -54,21 +55,31 @@ def read_draft(
     `title` serves where the file has none. Edits come first, as they were made to the rules
     as they stood; then come the library's proposals named in `bundled`.
     """
-    if sum(len(part.encode()) for part in (text, *(e.body for e in edits))) > limits.PROPOSAL_BYTES:
+
+    def past(most: int, what: str, line: int = 1) -> tuple[Draft, list[Problem]]:
+        problem = Problem(f"a proposal may have at most {most:,} {what}", file, line, _SPLIT)
+        return Draft(title, "", (), file=file), [problem]
+
+    parts = (text, *(edit.body for edit in edits))
+    if sum(len(part.encode()) for part in parts) > limits.PROPOSAL_BYTES:
         return Draft(title, "", (), file=file), [too_large(file)]
-    reading = _read(text, file, library, ())
+    if sum(part.count("\n") for part in parts) > limits.PROPOSAL_LINES:
+        return past(limits.PROPOSAL_LINES, "lines")
+    try:
+        reading = _read(text, file, library, ())
+    except TooManyBlocks as many:
+        return past(limits.PROPOSAL_BLOCKS, "paragraphs, headings and items", many.args[0])
     extras = [_read(library[name], f"library:{name}", library, (name,)) for name in bundled]
     changes = (*edits, *(change for part in (*extras, reading) for change in part.changes))
     if len(changes) > limits.PROPOSAL_CHANGES:
-        message = f"a proposal may make at most {limits.PROPOSAL_CHANGES:,} changes"
-        return Draft(title, "", (), file=file), [Problem(message, file, 1, too_large(file).hint)]
+        return past(limits.PROPOSAL_CHANGES, "changes")
     if not changes and not errors(reading.problems):
         hint = "To make a new rule, put its text under a heading like `## Enact Courtesy`."
         reading.problems.append(Problem("this proposal makes no change", file, 1, hint))
     name = one_line(reading.title or title or (changes[0].heading if changes else ""))
     draft = Draft(
         title=name[: limits.HEADING_LENGTH],
-        digest=_digest(changes, reading.meta),
+        digest=digest_of(changes, reading.meta),
         changes=changes,
         text=text,
         meta=reading.meta,
@@ -88,7 +99,7 @@ def _read(text: str, file: str, library: Library, within: tuple[str, ...]) -> Re
     reading = Reading(str(meta.pop("title", "") or ""), meta, list(front.names("needs")))
     reading.problems += front.problems
     lines = rest.split("\n")
-    found = blocks(rest)
+    found = blocks(rest, limits.PROPOSAL_BLOCKS)
     ends = iter([*(block.start for block in found if block.level == 2), len(lines)][1:])
     in_body = False
     for block in found:
@@ -169,7 +180,7 @@ def _read_section(
     return replace(change, body=trimmed(body), body_line=block.end + blank + 1)
 
 
-def _digest(changes: tuple[Change, ...], meta: dict[str, Json]) -> str:
+def digest_of(changes: tuple[Change, ...], meta: dict[str, Json]) -> str:
     def essence(change: Change) -> object:
         if change.kind != "edit":
             return replace(change, heading="", file="", line=0, body_line=0)

@@ -9,6 +9,7 @@ import msgspec
 from gitnomic.formats.text import straight
 from gitnomic.model.config import FORMAT, Config
 from gitnomic.model.problem import Invalid, Problem, suggest
+from gitnomic.model.values import composed
 
 FILE = "nomic.toml"
 _CHOICES = ("kind", "source", "joining")
@@ -45,7 +46,7 @@ def _folded(table: dict[str, Any]) -> dict[str, Any]:
         if isinstance(value, str) and name in _CHOICES:
             return value.casefold()
         if isinstance(value, str) and name == "referee":
-            return value.removeprefix("@")
+            return composed(value.removeprefix("@"))
         return _folded(value) if isinstance(value, dict) else value
 
     return {name.casefold(): fold(name.casefold(), value) for name, value in table.items()}

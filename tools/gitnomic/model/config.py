@@ -49,6 +49,20 @@ class BeaconConfig(Struct, frozen=True, forbid_unknown_fields=True):
     patience: Annotated[int, Meta(ge=0)] = 60
 
 
+class DiceSource(Struct, frozen=True, omit_defaults=True):
+    """As much of the settings as decides the dice. The log notes each change of it."""
+
+    source: Literal["local", "beacon", "rehearsal"]
+    seed: str = ""
+    key: str = ""
+    genesis: int = 0
+    period: int = 0
+
+    @property
+    def beacon(self) -> BeaconConfig:
+        return BeaconConfig(key=self.key, genesis=self.genesis, period=self.period)
+
+
 class ChatConfig(Struct, frozen=True, forbid_unknown_fields=True):
     slack_channel: str = ""
 
@@ -64,3 +78,11 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     dice: DiceConfig = field(default_factory=DiceConfig)
     beacon: BeaconConfig = field(default_factory=BeaconConfig)
     chat: ChatConfig = field(default_factory=ChatConfig)
+
+    @property
+    def dice_source(self) -> DiceSource:
+        if self.dice.source == "beacon":
+            return DiceSource(
+                "beacon", "", self.beacon.key, self.beacon.genesis, self.beacon.period
+            )
+        return DiceSource(self.dice.source, self.dice.seed if self.dice.source != "local" else "")

@@ -98,6 +98,13 @@ class Unscheduled(_Effect, frozen=True):
     timer: str
 
 
+class Charged(_Effect, frozen=True):
+    """What a timer or a deadline used of the daily budget of the rule `by`."""
+
+    firings: int
+    steps: int = 0
+
+
 class Tasked(_Effect, frozen=True):
     task: Task
 
@@ -114,7 +121,7 @@ class Headline(Struct, frozen=True):
 
 
 class Said(_Effect, frozen=True, omit_defaults=False):
-    """Words, which change nothing and which `verify` does not compare.
+    """Words, which change nothing.
 
     A reply is for the actor and news is for everyone; `to` names who must act next.
     An act is a player's own account of a move, and a ruling bears on the rules it cites.
@@ -146,6 +153,7 @@ Effect = (
     | Closed
     | Scheduled
     | Unscheduled
+    | Charged
     | Tasked
     | Done
     | Said

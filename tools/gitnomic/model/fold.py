@@ -1,16 +1,19 @@
 """Applying effects. No rule code runs here, which is why an old game always opens."""
 
 from collections.abc import Iterator
+from typing import TypeVar
 
 from msgspec.structs import replace
 
+from gitnomic.model import clock, values
 from gitnomic.model import effects as e
-from gitnomic.model import values
-from gitnomic.model.game import Game
+from gitnomic.model.game import Game, Spent
 from gitnomic.model.inputs import Fire, Input
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.record import Record
 from gitnomic.model.values import MISSING, Json, Path
+
+T = TypeVar("T")
 
 
 def fold(game: Game, record: Record) -> Game:
@@ -23,8 +26,9 @@ def fold(game: Game, record: Record) -> Game:
 
 
 def meet(game: Game, given: Input) -> Game:
-    """The game as an input finds it: at the input's time, and in its format."""
+    """The game as an input finds it: at the input's time, in its format and with its dice."""
     game = arrive(game, given.time, isinstance(given.move, Fire))
+    game = replace(game, dice=given.dice) if given.dice else game
     return replace(game, format=given.format) if given.format > game.format else game
 
 
@@ -50,10 +54,13 @@ def apply(game: Game, effect: e.Effect) -> Game:
         case e.Ended(winners):
             return replace(game, phase="ended", winners=winners, timers={})
         case e.Written(rule):
+            if rule.suspended and rule.key in game.spent:
+                game = replace(game, spent=_without(game.spent, rule.key))
             return replace(game, rules=dict(sorted({**game.rules, rule.key: rule}.items())))
         case e.Repealed(key):
             timers = {name: timer for name, timer in game.timers.items() if timer.rule != key}
-            return replace(game, rules=values.put(game.rules, [key], MISSING), timers=timers)
+            rules, spent = _without(game.rules, key), _without(game.spent, key)
+            return replace(game, rules=rules, timers=timers, spent=spent)
         case e.Opened(proposal):
             return _open(game, proposal)
         case e.Voted(number, player, choice):
@@ -69,16 +76,33 @@ def apply(game: Game, effect: e.Effect) -> Game:
         case e.Closed(proposal):
             return _close(game, proposal)
         case e.Scheduled(timer):
-            others = values.put(game.timers, [timer.id], MISSING)
-            return replace(game, timers={**others, timer.id: timer})
+            timers = _without(game.timers, timer.id)
+            timers[timer.id] = timer
+            return replace(game, timers=timers)
         case e.Unscheduled(name):
-            return replace(game, timers=values.put(game.timers, [name], MISSING))
+            return replace(game, timers=_without(game.timers, name))
+        case e.Charged(firings, steps):
+            return _charge(game, effect.by, firings, steps)
         case e.Tasked(task):
             return replace(game, tasks=(*game.tasks, task))
         case e.Done(number):
             return replace(game, tasks=tuple(t for t in game.tasks if t.proposal != number))
         case e.Said():
             return game
+
+
+def _without(table: dict[str, T], key: str) -> dict[str, T]:
+    """A plain copy is one move of memory, and looks at no entry."""
+    rest = table.copy()
+    rest.pop(key, None)
+    return rest
+
+
+def _charge(game: Game, key: str, firings: int, steps: int) -> Game:
+    day = game.time // clock.DAY
+    today = {other: spent for other, spent in game.spent.items() if spent.day == day}
+    old = today.get(key, Spent(day))
+    return replace(game, spent={**today, key: Spent(day, old.firings + firings, old.steps + steps)})
 
 
 def _write(game: Game, path: Path, value: Json) -> Game:

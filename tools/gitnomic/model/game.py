@@ -4,10 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from gitnomic.model.config import DiceSource
 from gitnomic.model.identity import FORGE, key_of, provider_of
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.rule import Rule
-from gitnomic.model.values import Json
+from gitnomic.model.values import Json, folded
 
 Phase = Literal["lobby", "playing", "ended"]
 
@@ -77,6 +78,14 @@ class Adjustment(Struct, frozen=True):
     value: Json
 
 
+class Spent(Struct, frozen=True):
+    """What a rule's timers and deadlines have used on one day, counted from 1970."""
+
+    day: int
+    firings: int = 0
+    steps: int = 0
+
+
 class Game(Struct, frozen=True):
     seq: int = 0
     time: int = 0
@@ -100,6 +109,8 @@ class Game(Struct, frozen=True):
     rules: dict[str, Rule] = {}
     proposals: dict[int, Proposal] = {}
     format: int = 1
+    dice: DiceSource | None = None
+    spent: dict[str, Spent] = {}
 
     @property
     def tree(self) -> dict[str, Json]:
@@ -110,8 +121,8 @@ class Game(Struct, frozen=True):
         """The seat of that name, whatever its letter case and with or without an @."""
         if name in self.roster:
             return self.roster[name]
-        wanted = name.removeprefix("@").casefold()
-        return next((seat for seat in self.roster.values() if seat.name.casefold() == wanted), None)
+        wanted = folded(name.removeprefix("@"))
+        return next((seat for seat in self.roster.values() if folded(seat.name) == wanted), None)
 
     def seat_of_account(self, account: str) -> Seat | None:
         return self.seat_of(key_of(FORGE, account))

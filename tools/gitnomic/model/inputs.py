@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from gitnomic.model.config import DiceSource
 from gitnomic.model.proposal import Draft, Pull
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import Json
@@ -68,12 +69,17 @@ class Edit(_Move, frozen=True):
 
 
 class Checkpoint(_Move, frozen=True):
-    """The log up to here was verified by the engine that wrote it; `engine` takes over."""
+    """From here on, `engine` writes the log."""
 
     engine: str
 
 
 Move = Command | Start | Propose | Refused | Wait | Fire | Deadline | Decide | Edit | Checkpoint
+
+# The moves that nobody makes.
+Due = Fire | Deadline | Decide
+# In `Input.killed`, says that the rule behind a timer or deadline has had its time for the day.
+OVERTIME = "overtime"
 
 
 class Input(Struct, frozen=True, omit_defaults=True):
@@ -91,6 +97,8 @@ class Input(Struct, frozen=True, omit_defaults=True):
     identity: str = ""
     # Set when the host's settings name a later format than the game has.
     format: int = 0
+    # Set when the host's settings name other dice than the game has.
+    dice: DiceSource | None = None
 
     def is_from(self, origin: str) -> bool:
         """Whether it is one of the commands of the message with that origin."""

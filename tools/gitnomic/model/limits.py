@@ -6,6 +6,11 @@ MB = 1024 * KB
 RULE_BYTES = 256 * KB
 PROPOSAL_BYTES = 2 * MB
 PROPOSAL_CHANGES = 1000
+PROPOSAL_LINES = 250_000
+# Paragraphs, headings, list items and the like. Each takes over a kilobyte of memory to read.
+PROPOSAL_BLOCKS = 60_000
+# Each change reads its whole rule again.
+REWRITTEN_BYTES = 16 * MB
 FRONT_MATTER_BYTES = 32 * KB
 HEADING_LENGTH = 500
 COMMENT_LENGTH = 1_000_000
@@ -23,10 +28,34 @@ MESSAGE_LENGTH = 10_000
 TIMERS = 5000
 TIMERS_AT_ONE_MOMENT = 1000
 
+# GitHub warns of a file past this size, and refuses a history with one of twice as much.
+FILE_BYTES = 50 * 1000 * 1000
+# These keep each file below that. A record may pass its limit by the proposals that it closes.
+RECORD_BYTES = 32 * MB
+OPEN_BYTES = 12 * MB
+# What anyone may have open, however much the others have.
+OWN_OPEN_BYTES = 32 * KB
+TASK_BYTES = 4 * MB
+ROSTER_BYTES = 8 * MB
+
+# What one rule's timers and deadlines may use in a day, and how many times that all may.
+DAY_FIRINGS = 10_000
+DAY_STEPS = 200_000_000
+DAY_SHARES = 2
+DAY_SECONDS = 30
+# Putting off a deadline counts as this many firings.
+POSTPONEMENT = 20
+
+TRIAL_STEPS = 20_000_000
+RUN_TRIAL_STEPS = 200_000_000
+RUN_TRIAL_SECONDS = 60
+
 HOOK_STEPS = 2_000_000
 INPUT_STEPS = 40_000_000
 NESTING = 16
 HOOK_CPU_SECONDS = 4
+# For reading a pull request, working out a proposal's changes, and a trial run.
+WORK_CPU_SECONDS = {"read": 4, "plan": 20, "trial": 6, "preview": 20}
 SANDBOX_BYTES = 768 * MB
 
 

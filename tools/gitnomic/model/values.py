@@ -1,7 +1,9 @@
 """The values that state can hold, and changing a tree of them without touching the old one."""
 
+import re
 import sys
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -13,6 +15,7 @@ Json = Any
 Path = tuple[str | int, ...]
 
 MISSING: Json = object()
+_WORD = re.compile(r'(?:^|\.)("[^"]*"(?=\.|$)|[^.]*)')
 
 
 class BadValue(ValueError):
@@ -40,6 +43,16 @@ def checked(value: object, depth: int = 0) -> Json:
     if isinstance(value, float):
         raise BadValue(f"{value} is not a whole number, and state holds no fractions")
     raise BadValue(f"state cannot hold a {type(value).__name__}")
+
+
+def composed(text: str) -> str:
+    """`text` with each accent joined to its letter. Some keyboards send the two apart."""
+    return unicodedata.normalize("NFC", text)
+
+
+def folded(name: str) -> str:
+    """The same for every spelling that a reader, or a file system, takes for one name."""
+    return composed(name).casefold()
 
 
 def is_integer(value: object) -> bool:
@@ -92,22 +105,49 @@ def put(tree: Json, path: Sequence[str | int], value: Json) -> Json:
 
 
 def split_path(tree: Json, text: str) -> Path:
-    """Reads a dotted path against `tree`, whose keys may hold dots or differ in letter case."""
-    words = text.split(".")
-    path: list[str | int] = []
-    while words:
-        step: str | int = words[0]
-        taken = 1
-        if isinstance(tree, list) and words[0].isdecimal() and len(words[0]) < 10:
-            step = int(words[0])
-        elif isinstance(tree, dict):
-            folded = {key.casefold(): key for key in tree}
-            for count in range(min(len(words), limits.VALUE_DEPTH), 0, -1):
-                key = ".".join(words[:count])
-                if key in tree or key.casefold() in folded:
-                    step, taken = key if key in tree else folded[key.casefold()], count
-                    break
-        path.append(step)
-        tree = get(tree, [step])
-        del words[:taken]
-    return tuple(path)
+    """Reads a dotted path against `tree`, whose keys may hold dots or differ in letter case.
+
+    A key in double quotes is taken whole. Of several readings, that of which most exists is meant.
+    """
+    return readings(tree, text)[0]
+
+
+def readings(tree: Json, text: str) -> list[Path]:
+    """The readings of a path that fit `tree` equally well, those with the longest keys first."""
+    found = list(_readings(tree, _WORD.findall(text)))
+    best = max(count for count, _ in found)
+    return [path for count, path in found if count == best]
+
+
+def spelt(tree: Json, path: Path) -> str:
+    """The text that `split_path` reads as `path`."""
+    if readings(tree, dotted(path)) == [path]:
+        return dotted(path)
+    return ".".join(f'"{step}"' if isinstance(step, str) else str(step) for step in path)
+
+
+def _readings(tree: Json, words: list[str], above: Path = ()) -> Iterator[tuple[int, Path]]:
+    """Each reading, longest keys first, with how many of its words name what exists."""
+    bare = [word[1:-1] if len(word) > 1 and word[0] == word[-1] == '"' else word for word in words]
+    if isinstance(tree, list) and words and words[0].isdecimal() and len(words[0]) < 10:
+        steps: list[tuple[str | int, int]] = [(int(words[0]), 1)]
+    else:
+        steps = list(_keys(tree, words, bare)) if isinstance(tree, dict) else []
+    if above == ("players",) and len(steps) > 1:
+        # A player is no quantity, so `a.points` is the points of `a` wherever there is an `a`.
+        steps = [(step, taken) for step, taken in steps if taken < len(words)]
+    for step, taken in steps:
+        for count, path in _readings(get(tree, [step]), words[taken:], (*above, step)):
+            yield count + taken, path
+    if not steps:
+        has_parts = isinstance(tree, dict | list) or tree in (MISSING, None)
+        yield 0 if has_parts or not words else -limits.VALUE_DEPTH, (*above, *bare)
+
+
+def _keys(tree: dict[str, Json], words: list[str], bare: list[str]) -> Iterator[tuple[str, int]]:
+    """Each key that the first words spell, and how many it takes."""
+    known = {folded(key): key for key in tree}
+    for count in range(min(len(words), limits.VALUE_DEPTH), 0, -1):
+        key = words[0] if count == 1 and words[0] in tree else ".".join(bare[:count])
+        if (count == 1 or words[:count] == bare[:count]) and folded(key) in known:
+            yield key if key in tree else known[folded(key)], count

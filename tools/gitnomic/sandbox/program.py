@@ -37,6 +37,10 @@ class Escape(Exception):
     """Raised by the host to leave rule code at once. It passes through the sandbox unchanged."""
 
 
+class Overrun(Exception):
+    """The host's own work on something took more than it may."""
+
+
 class ScriptError(Exception):
     """Rule code did not load, crashed or overran. `line` is in the rule's file."""
 

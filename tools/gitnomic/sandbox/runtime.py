@@ -16,6 +16,7 @@ from gitnomic.sandbox.program import (
     FILE,
     EntryPoint,
     Escape,
+    Overrun,
     Program,
     ScriptError,
     assemble,
@@ -53,6 +54,8 @@ class Sandbox:
         self._escape: BaseException | None = None
         self._frames: list[int] = []
         self._left = limits.INPUT_STEPS
+        # The steps of every input so far.
+        self.total = 0
         self.killed: tuple[str, ...] = ()
         # The labels of the hooks that this input has called, in order.
         self.called: dict[str, None] = {}
@@ -76,6 +79,22 @@ class Sandbox:
         self._left, self._frames, self.killed = limits.INPUT_STEPS, [], killed
         self.called = {}
 
+    @property
+    def used(self) -> int:
+        """The steps of this input."""
+        return limits.INPUT_STEPS - self._left
+
+    @contextmanager
+    def working(self, kind: str, subject: str = "") -> Iterator[None]:
+        """Limits the time of the host's own work on players' text, with any hooks that it calls.
+
+        Raises Overrun if the work was killed before.
+        """
+        if (label := f"{subject[:16]}:{kind}") in self.killed:
+            raise Overrun
+        with self._watch(label):
+            yield
+
     def charge(self, steps: int) -> None:
         """Counts the host's own work against the running hook."""
         if self._frames and self._spend(steps):
@@ -89,13 +108,13 @@ class Sandbox:
         program = self._programs.pop(digest, None)
         if program is None:
             # A load has a budget of its own: were it the input's, the cache would change results.
-            outer = self._frames, self._left
+            outer = self._frames, self._left, self.total
             self._frames, self._left = [], limits.INPUT_STEPS
             try:
                 with self._running(f"{digest}:load", None, lambda: code[0].line):
                     program = self._compile(digest, source, settings, code[0].line)
             finally:
-                self._frames, self._left = outer
+                self._frames, self._left, self.total = outer
         self._programs[digest] = program
         if len(self._programs) > _PROGRAMS_KEPT:
             del self._programs[next(iter(self._programs))]
@@ -160,6 +179,7 @@ class Sandbox:
     def _spend(self, steps: int) -> bool:
         self._frames[-1] -= steps
         self._left -= steps
+        self.total += steps
         return self._frames[-1] < 0 or self._left < 0
 
     def _poll(self) -> bool:

@@ -20,7 +20,7 @@ from gitnomic.sandbox.runtime import Sandbox
 
 LABEL_BYTES = 64
 # A loaded rule stays in memory, so it gets less: what it hoards would be blamed on another.
-_LOAD_BYTES = limits.SANDBOX_BYTES // 8
+_BYTES = {"load": limits.SANDBOX_BYTES // 8, "read": limits.SANDBOX_BYTES // 4}
 
 
 class Label:
@@ -102,8 +102,10 @@ class _Watch:
     @contextlib.contextmanager
     def __call__(self, label: str) -> Iterator[None]:
         outer = self._label.value, self._deadline
-        restore = _allow(_LOAD_BYTES) if label.endswith(":load") else None
-        self._arm(label.encode(), time.process_time() + limits.HOOK_CPU_SECONDS)
+        kind = label.rpartition(":")[2]
+        restore = _allow(_BYTES[kind]) if kind in _BYTES else None
+        seconds = limits.WORK_CPU_SECONDS.get(kind, limits.HOOK_CPU_SECONDS)
+        self._arm(label.encode(), time.process_time() + seconds)
         try:
             yield
         except BaseException as error:
@@ -118,6 +120,9 @@ class _Watch:
 
     def _arm(self, label: bytes, deadline: float) -> None:
         self._label.value, self._deadline = label, deadline
+        left = deadline - time.process_time() if label else 0
+        if left < 0:
+            # The signal could come late, and be blamed on the next hook.
+            os._exit(1)
         if hasattr(signal, "setitimer"):
-            left = max(deadline - time.process_time(), 1e-6) if label else 0
             signal.setitimer(signal.ITIMER_PROF, left)

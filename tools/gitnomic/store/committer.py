@@ -6,6 +6,8 @@ One `git fast-import` makes any number of them, and needs no identity, hook or s
 import contextlib
 from collections.abc import Mapping, Sequence
 
+from gitnomic.model import limits
+from gitnomic.model.problem import Invalid, Problem
 from gitnomic.store.repo import Repo, failure
 
 Files = Mapping[str, bytes | None]
@@ -14,6 +16,14 @@ _IDENTITY = "gitnomic <gitnomic@invalid>"
 # It is emptied before git would write it, so the commits belong to no branch until they land.
 _BRANCH = "refs/gitnomic/building"
 _COMMAND = ("-c", "pack.compression=1", "fast-import", "--quiet", "--done")
+
+
+class TooLarge(Invalid):
+    """The engine's limits should prevent this. Once in the history, such a file stays there."""
+
+    def __init__(self, path: str) -> None:
+        message = f"this file would pass {limits.FILE_BYTES // 10**6} MB, so nothing was saved"
+        super().__init__(Problem(message, path, 1, "Make the game hold less, in smaller steps."))
 
 
 class Committer:
@@ -35,6 +45,9 @@ class Committer:
             self._send(f"merge {commit}\n".encode())
 
     def write(self, files: Files) -> None:
+        for path, data in files.items():
+            if data and len(data) > limits.FILE_BYTES:
+                raise TooLarge(path)
         self.files.update(files)
         for path, data in sorted(files.items(), key=lambda item: item[1] is not None):
             if data is None:

@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from gitnomic.model import limits, values
 from gitnomic.model.game import Game
 
 SEAL = "state/seal.json"
@@ -26,6 +27,9 @@ PARTS = {
     "proposals": "state/open.json",
 }
 _ONE_TO_A_LINE = ("players", "roster")
+_NEW = Game()
+# Indenting can make nested values 25 times larger.
+_MOST_INDENTED = limits.MB
 
 
 class Seal(Struct, frozen=True):
@@ -46,25 +50,34 @@ def _by_line(table: Mapping[str, object]) -> bytes:
     return b"{\n" + lines + b"\n}\n" if table else b"{}\n"
 
 
+def _laid_out(table: Mapping[str, object], game: Game) -> bytes:
+    is_large = game.format > 1 and values.size(table) > _MOST_INDENTED
+    return _by_line(table) if is_large else pretty(table)
+
+
 def written(game: Game, before: Game | None) -> dict[str, bytes | None]:
     """The state files and rule files that differ from those of `before`; None for one to delete."""
     fields = msgspec.structs.asdict(game)
     main = {name: value for name, value in fields.items() if name not in (*PARTS, "rules")}
-    if game.format == 1:
-        # Its engine compares this file byte for byte.
-        del main["format"]
-    files: dict[str, bytes | None] = {MAIN: pretty(main)}
+    # A game's own engine compares this file byte for byte, and format 1 has none of these.
+    for name in ("format", "dice", "spent"):
+        if main[name] == getattr(_NEW, name):
+            del main[name]
+    files: dict[str, bytes | None] = {MAIN: _laid_out(main, game)}
     for name, path in PARTS.items():
         if before is None or fields[name] is not getattr(before, name):
-            files[path] = (_by_line if name in _ONE_TO_A_LINE else pretty)(fields[name])
+            part = fields[name]
+            files[path] = _by_line(part) if name in _ONE_TO_A_LINE else _laid_out(part, game)
     old = before.rules if before else {}
     if old is not game.rules:
         # Deletions go first, since one rule may take over the file of another.
         for key, rule in old.items():
             if game.rules.get(key) is not rule:
                 files[f"{RULES}/{key}.json"] = files[rule.path] = None
+        # Release 0.1.0 let a book's folder take the place of a rule's file.
+        buried = {f"rules/{rule.book}" for rule in old.values()}
         for key, rule in game.rules.items():
-            if old.get(key) is not rule:
+            if old.get(key) is not rule or rule.path in buried:
                 files[f"{RULES}/{key}.json"] = pretty(rule)
                 files[rule.path] = rule.source.encode()
     return files
