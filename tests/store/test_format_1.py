@@ -27,6 +27,7 @@ def test_a_recorded_game_opens_whole_verifies_and_plays_on(starter, tmp_path, ru
         assert holds(table.json(command), shown), command
     verdict = table.json("verify")
     assert verdict["replayed"] == verdict["records"] > 0
+    assert (verdict["differences"], verdict["notes"]) == ([], [])
     table.do("ann", "/hug dee")
     assert table["players.dee.hugs"] in range(1, 7)
     assert table.cli("publish", "-o", tmp_path / "site").exit_code == 0

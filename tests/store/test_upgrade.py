@@ -1,5 +1,6 @@
 import pytest
 
+from gitnomic import __version__
 from gitnomic.play.founding import engine_files
 from tests.support.games import git, gitnomic
 
@@ -16,6 +17,8 @@ def old(new_game):
     files = engine_files()
     assert RIGHT.encode() in files[DICE]
     files[DICE] = files[DICE].replace(RIGHT.encode(), WRONG.encode())
+    version = "tools/gitnomic/__init__.py"
+    files[version] = files[version].replace(__version__.encode(), b"0.1.9")
     gone = ["tools/gitnomic/gone.py", "tools/gitnomic/data/workflows/github/gone.yml"]
     files |= dict.fromkeys([*gone, ".github/workflows/gone.yml", ".github/workflows/own.yml"], b"")
     files["tools/rulebook.py"] = b"# The old hook."
@@ -27,7 +30,7 @@ def old(new_game):
 def test_a_corrected_engine_takes_over_at_a_checkpoint(old, own_engine):
     assert own_engine(old.root, "do", "--as", "ref", "/start").returncode == 0
     assert own_engine(old.root, "do", "--as", "ann", "/roll 9d1000").returncode == 0
-    assert old.cli("verify").exit_code == 1
+    assert old.cli("verify", "--strict").exit_code == 1
     before, status = git(old.root, "rev-parse", "HEAD"), old.json("status")
 
     assert old.cli("upgrade").exit_code == 0
@@ -40,7 +43,8 @@ def test_a_corrected_engine_takes_over_at_a_checkpoint(old, own_engine):
     assert "on_config" in (old.root / "tools/rulebook.py").read_text()
     old.do("ann", "/roll 9d1000")
     verdict = old.json("verify")
-    assert (verdict["replayed"], "checkpoint" in verdict["notes"][0]) == (1, True)
+    assert (verdict["replayed"], "checkpoint" in verdict["notes"][0]) == (7, True)
+    assert [difference["line"] for difference in verdict["differences"]] == [4, 5]
     assert "already" in old.cli("upgrade").stdout
 
 
@@ -50,6 +54,14 @@ def test_a_game_that_its_own_engine_does_not_verify_is_not_upgraded(old):
     result = old.cli("upgrade")
     assert (result.exit_code, "does not verify" in result.stderr) == (1, True)
     assert WRONG in (old.root / DICE).read_text()
+
+
+def test_an_upgrade_never_goes_back(old, own_engine):
+    version = old.root / "tools/gitnomic/__init__.py"
+    version.write_text(version.read_text().replace("0.1.9", "9.0"))
+    git(old.root, "commit", "-am", "A later engine")
+    assert own_engine(old.root, "do", "--as", "ref", "/start").returncode == 0
+    assert "has release 9.0" in old.cli("upgrade").stderr
 
 
 def test_uncommitted_work_on_the_engine_is_not_overwritten(old):

@@ -94,11 +94,6 @@ def test_a_forged_roll_is_caught(played):
     assert f"{SEGMENT}:{at + 1}: record {at + 1}" in played.cli("verify").stderr
 
 
-def test_wording_is_not_compared(played):
-    swap(SEGMENT, "The game begins.", "Off we go.")(played.root)
-    played.verify()
-
-
 def test_restore_keeps_a_copy_of_what_it_overwrites(played):
     HARM["rule"][0](played.root)
     played.cli("restore")

@@ -156,8 +156,10 @@ class Game:
                 raise
             return _result([table.submit(sender, move, origin=origin)])
 
-    def verify(self) -> dict[str, Json]:
+    def verify(self, *, strict: bool = False) -> dict[str, Json]:
         verdict = verify(self.folder)
+        if strict:
+            verdict.make_strict()
         return _verdict(verdict.shown) | verdict.counts
 
     def publish(self, output: Folder | None = None) -> Path:

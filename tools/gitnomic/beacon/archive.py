@@ -1,5 +1,6 @@
 """The signatures that a game keeps, so that its dice can be checked with no network."""
 
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from gitnomic.beacon.rounds import due, genuine, seed
 from gitnomic.model.config import BeaconConfig
 from gitnomic.model.record import Record
 
+FOLDER = "state/beacon/rounds"
 _RECORDS_A_FILE = 2000
 
 
@@ -22,7 +24,7 @@ class Signed(Struct, frozen=True):
 
 
 def _path(first: int) -> str:
-    return f"state/beacon/rounds/{first // _RECORDS_A_FILE:05}.jsonl"
+    return f"{FOLDER}/{first // _RECORDS_A_FILE:05}.jsonl"
 
 
 def _read(root: Path, first: int) -> bytes:
@@ -33,6 +35,15 @@ def _read(root: Path, first: int) -> bytes:
 def stored(root: Path, signed: Signed) -> dict[str, bytes | None]:
     """The file to commit in order to keep one more signature."""
     return {_path(signed.first): _read(root, signed.first) + msgspec.json.encode(signed) + b"\n"}
+
+
+def batches(root: Path) -> list[Signed]:
+    """Every batch that has been rolled, in order. `seed_problem` names a file that is damaged."""
+    found: list[Signed] = []
+    for file in sorted((root / FOLDER).glob("*.jsonl")):
+        with suppress(msgspec.DecodeError):
+            found += msgspec.json.Decoder(Signed).decode_lines(file.read_bytes())
+    return sorted(dict.fromkeys(found), key=lambda signed: signed.first)
 
 
 @lru_cache(maxsize=2)

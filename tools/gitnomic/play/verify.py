@@ -1,143 +1,145 @@
 """Replaying a game, to show that its files are what its inputs and dice give."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from itertools import zip_longest
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
-from gitnomic.engine import schedule
+from gitnomic import __version__
 from gitnomic.engine.dice import NeedsDice, rehearsal_seed
-from gitnomic.model import effects, values
-from gitnomic.model.config import QUICKNET_KEY, Config
+from gitnomic.engine.schedule import Timetable
+from gitnomic.model.effects import Written
 from gitnomic.model.game import Game
-from gitnomic.model.inputs import Checkpoint, Deadline, Decide, Edit, Fire
+from gitnomic.model.inputs import OVERTIME, Checkpoint, Due, Edit, Input, Start
 from gitnomic.model.problem import Problem
 from gitnomic.model.record import Record
-from gitnomic.model.values import MISSING, Json
+from gitnomic.play.checks import comparing
+from gitnomic.play.checks.dice import DiceCheck
+from gitnomic.play.checks.releases import Releases
+from gitnomic.play.checks.verdict import Verdict as Verdict
+from gitnomic.play.moves import engine_version
 from gitnomic.play.runner import Runner
 from gitnomic.store import audit, landing, log
 from gitnomic.store.files import read_config
+from gitnomic.store.history import History
 from gitnomic.store.repo import Repo
 from gitnomic.store.store import steady
 
-_MOST_SHOWN = 20
 _HINT = "The log was changed, or another engine wrote it. `git log -p state/log` shows its past."
-
-
-@dataclass
-class Verdict:
-    records: int = 0
-    # How many records were run again; those before the last checkpoint are only folded.
-    replayed: int = 0
-    problems: list[Problem] = field(default_factory=list)
-    # What a reader should know was taken on trust: kills, checkpoints and the referee's edits.
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def shown(self) -> list[Problem]:
-        return self.problems[:_MOST_SHOWN]
-
-    @property
-    def counts(self) -> dict[str, Json]:
-        """What its JSON has beside the problems."""
-        return {"records": self.records, "replayed": self.replayed, "notes": self.notes}
+_NEWER = "The log says that a later release wrote it. Verify with that one."
 
 
 def verify(root: Path, progress: Callable[[int], None] = lambda seq: None) -> Verdict:
-    with steady(root):
-        return _verify(root, progress)
+    with steady(root), Runner() as runner:
+        return _verify(root, runner, progress)
 
 
-def _verify(root: Path, progress: Callable[[int], None]) -> Verdict:
-    config, verdict, check = read_config(root), Verdict(), audit.Audit(root)
-    checkpoints = log.holding(root, b'"kind":"checkpoint"')
-    trusted = max((r.seq for r in checkpoints if isinstance(r.input.move, Checkpoint)), default=0)
-    game = Game()
-    with Runner() as runner:
-        for record, file, line in log.entries(root):
-            after, wrong = None, _seed_problem(root, config, record)
-            if record.seq > trusted and not wrong:
-                after, wrong = _replay(runner, game, record)
-                verdict.replayed += 1
-            if wrong:
-                verdict.problems.append(Problem(f"record {record.seq}: {wrong}", file, line, _HINT))
-                return verdict
-            game = after or log.folded(game, record, file, line)
-            check.see(record)
-            verdict.notes += _notes(record)
-            progress(record.seq)
+def _verify(root: Path, runner: Runner, progress: Callable[[int], None]) -> Verdict:
+    verdict, files, releases, game = Verdict(), audit.Audit(root), Releases(), Game()
+    dice = DiceCheck(root, read_config(root), History(root), verdict.notes)
+    timetable = Timetable(game)
+    for record, file, line in log.entries(root):
+        wrong = releases.see(game, record) or dice.see(game, record)
+        after, differs, reworded = None, "", ""
+        if not wrong:
+            differs = _out_of_turn(timetable, game, record.input) or comparing.within(
+                record.input.move
+            )
+            verdict.replayed += 1
+        if not (wrong or differs):
+            record, after, differs, reworded = _replay(runner, game, record, releases.is_earlier)
+        if wrong or (differs and not releases.is_earlier):
+            hint = _NEWER if releases.is_later else _HINT
+            verdict.problems.append(
+                Problem(f"record {record.seq}: {wrong or differs}", file, line, hint)
+            )
+            return verdict
+        if differs or reworded:
+            how = f"written by release {releases.writer}" if differs else "in its wording"
+            verdict.differences.append(
+                Problem(f"record {record.seq} differs, {how}: {differs or reworded}", file, line)
+            )
+        after = after or log.folded(game, record, file, line)
+        verdict.notes += [f"record {record.seq}: {note}" for note in _notes(runner, game, record)]
+        timetable.follow(game, record, after)
+        files.see(record)
+        game = after
+        progress(record.seq)
     verdict.records = game.seq
-    if config.beacon.key != QUICKNET_KEY:
-        verdict.notes.append("nomic.toml names a beacon of the host's choosing, not drand quicknet")
     in_git = landing.git_folder(root) is not None
     tracked = Repo(root).names("ls-files", "-z", "proposals") if in_git else []
-    verdict.problems = check.finish(game, tracked)
+    verdict.problems = [*dice.finish(game.seq), *files.finish(game, tracked)]
     return verdict
 
 
-def _replay(runner: Runner, game: Game, record: Record) -> tuple[Game | None, str]:
-    """The game after the record if the replay gave it to the letter, and what differs."""
-    given, due = record.input, schedule.due(game, record.input.time)
-    if isinstance(given.move, Fire | Deadline | Decide):
-        if due is None or (due.time, due.move) != (given.time, given.move):
-            return None, "it was not what the clock had next"
-    elif due is not None:
-        return None, "a timer or a decision was due before it"
+def _out_of_turn(timetable: Timetable, game: Game, given: Input) -> str:
+    due = timetable.due(game, given.time)
+    if isinstance(given.move, Due):
+        is_next = due == replace(given, killed=(), dice=None)
+        return "" if is_next else "it was not what the clock had next"
+    # An upgrade plays nothing, so it may come between the parts of a long run.
+    due = None if isinstance(given.move, Checkpoint) else due
+    return "a timer or a decision was due before it" if due else ""
+
+
+def _replay(
+    runner: Runner, game: Game, record: Record, by_earlier: bool
+) -> tuple[Record, Game | None, str, str]:
+    """The record, the game after it if that is known, and what differs in substance and wording."""
     try:
-        again, after = runner.step(game, given, record.dice.seed if record.dice else None)
+        again, after = runner.step(game, record.input, record.dice.seed if record.dice else None)
     except NeedsDice:
-        return None, "it rolls dice, and none are logged"
-    if again == record:
-        return after, ""
-    pairs = zip_longest(_essence(record), _essence(again), fillvalue=MISSING)
-    for logged, replayed in pairs:
-        for path, old, new in audit.differences(logged, replayed):
-            was, now = ("nothing" if v is MISSING else values.show(v)[:200] for v in (old, new))
-            subject = logged.get("path", path) if isinstance(logged, dict) else path
-            where = values.dotted(subject) or "its effects"
-            return None, f"for {where} the log has {was}, and the rules give {now}"
-    return None, ""
+        return record, None, "it rolls dice, and none are logged", ""
+    except (RuntimeError, LookupError):
+        return record, None, "no engine could have been given this input", ""
+    # Python holds True and 1 equal, and the log does not.
+    if log.encode(again) == log.encode(record):
+        return again, after, "", ""
+    if again.input.killed != record.input.killed:
+        return (
+            record,
+            None,
+            "code had to be stopped here that was not then; try a faster machine",
+            "",
+        )
+    differs = comparing.in_substance(record, again, by_earlier)
+    return (
+        record,
+        None,
+        differs,
+        "" if differs or by_earlier else comparing.in_wording(record, again),
+    )
 
 
-def _essence(record: Record) -> list[Json]:
-    """A record without its wording, which a later engine is free to improve."""
-
-    def plain(value: Json) -> Json:
-        if not isinstance(value, dict) or value.get("kind") in ("put", "noted"):
-            return value
-        return {key: plain(item) for key, item in value.items() if key != "reason"}
-
-    kept = [effect for effect in record.effects if not isinstance(effect, effects.Said)]
-    summary = {
-        "refused": record.refusal is not None,
-        "time": record.input.time,
-        "dice": record.dice,
-    }
-    return [plain(item) for item in msgspec.json.decode(msgspec.json.encode([summary, *kept]))]
-
-
-def _seed_problem(root: Path, config: Config, record: Record) -> str:
-    seed = record.dice.seed if record.dice else None
-    rehearsed = seed and seed.source == config.dice.source == "rehearsal"
-    if rehearsed and seed != rehearsal_seed(config.dice.seed, record.seq):
-        return "its dice do not come from the rehearsal's seed"
-    if seed and seed.source == "beacon":
-        from gitnomic.beacon.archive import seed_problem
-
-        return seed_problem(root, config.beacon, record)
-    return ""
+def _notes(runner: Runner, game: Game, record: Record) -> Iterator[str]:
+    given = record.input
+    if given.killed:
+        yield from map(str, record.faults)
+        yield _stopping(runner, game, record)
+    if isinstance(given.move, Edit) and not record.refusal:
+        yield f"{given.actor} recorded an edit made by hand: {given.move.reason}"
+    if isinstance(given.move, Checkpoint):
+        yield f"a checkpoint, where {given.move.engine} took over"
+    if (
+        isinstance(given.move, Start)
+        and given.move.engine.startswith(f"gitnomic {__version__},")
+        and given.move.engine != engine_version()
+    ):
+        yield f"the game began with another sandbox than this one: {given.move.engine}"
+    if game.referee and given.referee:
+        yield f"the host made {given.referee} the referee, in place of {game.referee}"
 
 
-def _notes(record: Record) -> list[str]:
-    move = record.input.move
-    notes = [f"{fault}" for fault in record.faults if record.input.killed]
-    if record.input.killed and not record.faults:
-        # A Once block belongs to no rule, so stopping it leaves no fault.
-        notes.append("code was stopped, and the replay was told to stop it too")
-    if isinstance(move, Edit) and not record.refusal:
-        notes.append(f"{record.input.actor} recorded an edit made by hand: {move.reason}")
-    if isinstance(move, Checkpoint):
-        notes.append(f"a checkpoint, where {move.engine} took over")
-    return [f"record {record.seq}: {note}" for note in notes]
+def _stopping(runner: Runner, game: Game, record: Record) -> str:
+    """A kill depends on the machine, so it is the host's word, but this machine can try too."""
+    written = (effect.rule for effect in record.effects if isinstance(effect, Written))
+    suspended = ", ".join(rule.ref for rule in written if rule.suspended)
+    note = "code was stopped" + (f", which suspended rule {suspended}" if suspended else "")
+    if OVERTIME in record.input.killed:
+        return f"{note}, for the time that it had taken that day"
+    seed = record.dice.seed if record.dice else rehearsal_seed("", 0)
+    try:
+        free, _ = runner.step(game, replace(record.input, killed=()), seed)
+    except (RuntimeError, LookupError):
+        return note
+    return note if free.input.killed else f"{note}; on this machine it runs to its end"

@@ -58,6 +58,14 @@ class Repo:
         except GitFailed:
             return None
 
+    def holds(self, tip: str, commit: str) -> bool:
+        """Whether `commit` is in the history of `tip`."""
+        try:
+            self.run("merge-base", "--is-ancestor", commit, tip)
+        except GitFailed:
+            return False
+        return True
+
     def game_branch(self) -> str:
         """The branch that the game is played on, as far as this checkout knows."""
         current = self.text("branch", "--show-current")
@@ -74,6 +82,13 @@ class Repo:
 
     def blob(self, name: str) -> bytes:
         return self.run("cat-file", "blob", name)
+
+    def contents(self, name: str) -> bytes | None:
+        """As `blob`, for many files: one git answers them all. None if there is no such file."""
+        try:
+            return bytes(self._git.get_object_data(name)[3])
+        except ValueError:
+            return None
 
     def modified(self, *paths: str) -> list[str]:
         """The tracked files that differ from the last commit."""
@@ -111,6 +126,7 @@ class Repo:
 def failure(args: Iterable[str], errors: bytes) -> GitFailed:
     said = errors.decode(errors="replace").strip().splitlines()
     reason = next((line for line in said if line.startswith(("fatal:", "error:"))), "")
+    reason = reason or "".join(said[-1:])
     verb = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
     full = "space" in " ".join(said).casefold() or "too large" in " ".join(said).casefold()
     hint = "Free some disk space, and try again." if full else "\n".join(said[:6])
