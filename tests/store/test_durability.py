@@ -181,3 +181,26 @@ def test_a_file_of_the_users_in_the_engines_way_is_left_alone(ready):
     (root / "proposals/0000/0001.md").write_text("mine")
     assert gitnomic(*vote, folder=root).exit_code == 1
     assert ((root / "proposals/0000/0001.md").read_text(), status(root)) == ("mine", states[0])
+
+
+def test_a_stale_lock_of_gits_is_named(new_game):
+    table = new_game()
+    table.save()
+    lock = table.root / ".git/index.lock"
+    lock.touch()
+    os.utime(lock, (0, 0))
+    first, second = (table.cli("do", "--as", "ann", "/act waves") for _ in range(2))
+    assert (first.exit_code, second.exit_code, str(lock) in second.stderr) == (0, 3, True)
+    lock.unlink()
+    assert table.cli("do", "--as", "ann", "/act bows").exit_code == 0
+    table.verify()
+
+
+def test_nothing_is_played_where_no_branch_is_checked_out(new_game):
+    table = new_game()
+    table.save()
+    git(table.root, "switch", "--detach")
+    result = table.cli("do", "--as", "ann", "/act waves")
+    assert (result.exit_code, "git switch main" in result.stderr, result.stdout) == (1, True, "")
+    assert git(table.root, "rev-parse", "HEAD") == git(table.root, "rev-parse", "main")
+    assert [table.cli(command).exit_code for command in ("status", "check", "verify")] == [0] * 3

@@ -13,6 +13,7 @@ from gitnomic.formats.settings import FILE, with_settings
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.proposal import Change
+from gitnomic.model.values import composed
 from gitnomic.store import shipped
 from gitnomic.store.repo import MAIN, Repo
 from gitnomic.store.store import Store
@@ -47,7 +48,7 @@ def optional_workflows() -> dict[str, bytes]:
 
 def found(root: Path, founding: Founding, time: int, with_engine: bool = True) -> None:
     """Makes and commits a game in `root`, which must be new or empty."""
-    if founding.referee and not NAME.fullmatch(founding.referee):
+    if founding.referee and not NAME.fullmatch(composed(founding.referee)):
         raise Invalid(
             Problem("the referee needs another name", hint="Use letters, digits, dots and dashes.")
         )

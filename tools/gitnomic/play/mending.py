@@ -1,6 +1,7 @@
 """Dealing with edits made by hand: undoing them, or taking them on openly."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -13,15 +14,25 @@ from gitnomic.model.values import Json
 from gitnomic.play.reading import valid_rules
 from gitnomic.play.recorder import seeds_for
 from gitnomic.play.runner import Runner
-from gitnomic.play.table import Outcome, Table
+from gitnomic.play.table import Outcome, Table, stored_table
+from gitnomic.play.untangling import untangled
 from gitnomic.store import audit, landing, restore, state_files
 from gitnomic.store.files import read_config, read_text
-from gitnomic.store.store import load
+from gitnomic.store.store import load, read_game
 
 
 def undo(root: Path, time: int) -> tuple[list[str], Path]:
+    with suppress(Invalid):
+        untangle(root, time)
     with landing.locked(root):
         return restore.restore(root, time)
+
+
+def untangle(root: Path, time: int) -> None:
+    """Any move would do this too, but no file can be put back or verified until it is done."""
+    if untangled(read_game(root)):
+        with stored_table(root, lambda: time) as table:
+            table.catch_up(table.game.time)
 
 
 def accept(root: Path, name: str, reason: str, now: Callable[[], int]) -> Outcome:

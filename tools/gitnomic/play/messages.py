@@ -13,6 +13,7 @@ from gitnomic.model.game import Game
 from gitnomic.model.identity import Identity
 from gitnomic.model.inputs import origin_of
 from gitnomic.model.problem import Invalid, Problem
+from gitnomic.model.values import composed
 
 _BLANK = "(not shown)"
 _TOO_LONG = f"a comment may be at most {limits.COMMENT_LENGTH:,} characters"
@@ -88,7 +89,7 @@ def split(
         asking = [asks_for_a_seat(game, line.text) for line in lines]
         lines = lines[asking.index(True) :] if any(asking) else []
     if len(lines) > (0 if message.overheard else 1):
-        meant = zip(lines, are_meant([line.text for line in lines]), strict=True)
+        meant = zip(lines, are_meant([composed(line.text) for line in lines]), strict=True)
         lines = [line for line, is_meant in meant if is_meant or line.withheld]
     if not message.overheard and not (lines and lines[0].text):
         raise Invalid(Problem("that holds no command", hint="/help lists them."))

@@ -7,6 +7,7 @@ from gitnomic.engine.identities import identify
 from gitnomic.formats.text import clean, one_line
 from gitnomic.model.game import Game
 from gitnomic.model.identity import FORGE, Identity
+from gitnomic.model.values import composed
 
 # The referee's name in lower case, and the forge's account that first used it. The referee need
 # not have a seat, so nothing else keeps that name from whoever has the login next.
@@ -19,7 +20,7 @@ def recognise(
     """Who they are, and the pin from now on."""
     account = sender.id if sender.provider == FORGE else ""
     pinned = pin[1] if pin and pin[0] == referee.casefold() else ""
-    name = referee if account and account == pinned else one_line(clean(sender.name))
+    name = referee if account and account == pinned else composed(one_line(clean(sender.name)))
     actor = identify(replace(game, referee=referee), name, account, "" if account else sender.key)
     if not (actor.referee and account):
         return actor, pin

@@ -5,7 +5,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from gitnomic.engine import parser, queries
+from gitnomic.engine import parser, queries, schedule
 from gitnomic.engine.actions import Actor
 from gitnomic.engine.dice import NeedsDice
 from gitnomic.formats import credentials
@@ -19,13 +19,16 @@ from gitnomic.model.inputs import Command, Input, Move, Propose, Refused, Start,
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.record import Record
 from gitnomic.model.rule import Rule
+from gitnomic.model.values import composed
 from gitnomic.play import messages
+from gitnomic.play.doorway import Doorway
 from gitnomic.play.messages import Message, Request
 from gitnomic.play.moves import engine_version
 from gitnomic.play.reading import valid_rules
 from gitnomic.play.recorder import Recorder, Seeds, seeds_for
 from gitnomic.play.runner import Engine, Runner
 from gitnomic.play.seating import Pin, is_impostor, recognise
+from gitnomic.play.untangling import untangled
 from gitnomic.store import log
 from gitnomic.store.files import read_config
 from gitnomic.store.store import Store, Stretch, opened
@@ -72,12 +75,14 @@ class Table:
         `owner` is the referee if neither the settings nor the game name one.
         """
         self.engine, self.config, self.store = engine, config, store
-        self.pin = pin
+        self.pin, self.doorway = pin, Doorway({})
         # Called with each record that is logged.
         self.on_record: Callable[[Record], None] = lambda record: None
         referee = config.referee or game.referee or owner
         self.recorder = Recorder(game, engine, seeds or seeds_for(config.dice), referee)
+        self.recorder.source = config.dice_source
         self._now, self._rules = now, tuple(rules)
+        self._is_untangled = store is None
 
     @property
     def game(self) -> Game:
@@ -166,8 +171,19 @@ class Table:
 
     def due(self, until: int) -> Iterator[Record]:
         """Plays each decision, timer and deadline that is due, as it is iterated."""
+        if not self._is_untangled:
+            yield from self._untangle()
         for record in self.recorder.catch_up(until):
             self.on_record(record)
+            yield record
+
+    def _untangle(self) -> Iterator[Record]:
+        edit = untangled(self.game) if self.referee else None
+        if edit is None:
+            self._is_untangled = True
+        elif schedule.due(self.game, self.game.time) is None:
+            record = self.enter(Identity(self.referee), edit, self.game.time)
+            self._is_untangled = True
             yield record
 
     def requests(self, message: Message) -> list[Request]:
@@ -186,8 +202,23 @@ class Table:
     def heeds(self, request: Request) -> bool:
         """Whether it gets an answer. An earlier command may have seated its sender, or not."""
         actor = self.identify(request.sender)
-        is_known = actor.playing or actor.referee
-        return is_known or not request.overheard or parser.asks_for_a_seat(self.game, request.text)
+        if actor.playing or actor.referee or not request.overheard:
+            return True
+        return parser.asks_for_a_seat(self.game, request.text) and self._is_news(request)
+
+    def _is_news(self, request: Request) -> bool:
+        """Whether a stranger's request for a seat would come to more than their last one did."""
+        key, (move, time) = request.sender.key, self._move(request)
+        if not self.doorway.has_answered(key, time):
+            return True
+        given = self._input(self.identify(request.sender), move, time, request.origin)
+        try:
+            record, after = self.recorder.attempt(given)
+        except NeedsDice:
+            return True
+        if record.refusal:
+            return self.doorway.may_refuse(key, time, request.text)
+        return after.roster != self.game.roster
 
     def play(self, request: Request, time: int | None = None) -> Record:
         move, sent = self._move(request)
@@ -195,13 +226,24 @@ class Table:
 
     def enter(self, sender: Identity, move: Move, time: int, origin: str = "") -> Record:
         """Steps a move, and logs it if it belongs there. If it raises NeedsDice it did nothing."""
-        actor, game = self.identify(sender), self.game
+        actor = self.identify(sender)
+        record, after = self.recorder.attempt(self._input(actor, move, time, origin))
+        if _belongs_in_the_log(record):
+            self.referee = self.referee or after.referee
+            self.on_record(self.recorder.keep(record, after))
+            if isinstance(move, Command | Refused) and not (
+                actor.referee or self.identify(sender).playing or actor.playing
+            ):
+                self.doorway.note(sender.key, time, move.text)
+        return record
+
+    def _input(self, actor: Actor, move: Move, time: int, origin: str) -> Input:
         if isinstance(move, Command | Propose) and credentials.holds_secret(move):
             move = Refused("", credentials.REFUSAL)
         elif is_impostor(actor, self.referee) and not isinstance(move, Refused):
             text = move.text if isinstance(move, Command | Start) else ""
             move = _refusal(text, "That name is the referee's. Join under another name.")
-        given = Input(
+        return Input(
             time,
             move,
             actor.name,
@@ -210,13 +252,8 @@ class Table:
             # With no referee named, it is whoever starts the game.
             referee=actor.name if isinstance(move, Start) and not self.referee else "",
             identity=actor.identity,
-            format=self.config.format if self.config.format > game.format else 0,
+            format=self.config.format if self.config.format > self.game.format else 0,
         )
-        record, after = self.recorder.attempt(given)
-        if _belongs_in_the_log(record):
-            self.referee = self.referee or after.referee
-            self.on_record(self.recorder.keep(record, after))
-        return record
 
     def _move(self, request: Request) -> tuple[Move, int]:
         """What a command comes to, and when."""
@@ -225,7 +262,8 @@ class Table:
             return _refusal(request.text, request.turned_down), time
         # A longer text is refused for its length, and need not fill the log.
         text, attachment = (
-            clean(part)[: limits.COMMAND_LENGTH + 1] for part in (request.text, request.attachment)
+            part[: limits.COMMAND_LENGTH + 1]
+            for part in (composed(clean(request.text)), clean(request.attachment))
         )
         verb = verb_of(text)
         if verb == "start" and self.game.phase == "lobby":
@@ -264,7 +302,8 @@ def _refusal(text: str, reason: str) -> Refused:
 def _belongs_in_the_log(record: Record) -> bool:
     """A refusal is logged so that its message is not tried again, and a fault to be seen."""
     move = record.input.move
-    if record.faults:
+    # Dice from the beacon were sealed for this input, and no other may have its place.
+    if record.faults or (record.dice and record.dice.seed.source == "beacon"):
         return True
     if record.refusal:
         # An invalid proposal costs nothing, and is checked afresh each time that it is offered.
@@ -289,6 +328,7 @@ def stored_table(
     """Commits what was played when the block ends, even if it ends at bad input."""
     config = read_config(root)
     with nullcontext(runner) if runner else Runner() as engine, opened(root) as store:
+        store.require_branch()
         table = Table(store.game, engine, config, store=store, now=now)
         try:
             yield table

@@ -1,5 +1,6 @@
 """The MkDocs plugin. MkDocs supplies Material's frame and assets, and renders no page itself."""
 
+import os
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -60,19 +61,19 @@ class Rulebook(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         source, folder, index = self._source, Path(config.site_dir), Index()
         del self._source
         shell = Shell(self._environment, config, clean(draw("footer.html", source)))
-        _write(folder / shell.script.address, shell.script.data)
+        _write(folder, shell.script.address, shell.script.data)
         with self.progress("Writing pages", None) as reached:
             for count, item in enumerate(contents(source)):
                 if isinstance(item, Page):
                     index.add(item)
-                    _write(folder / item.address / "index.html", shell.around(item))
+                    _write(folder, f"{item.address}index.html", shell.around(item))
                 else:
-                    _write(folder / item.address, item.data)
+                    _write(folder, item.address, item.data)
                 reached(count)
         # This page is served at any depth, so its links cannot be relative.
         missing = Page("", "No such page", "Home", draw("missing.html", source))
         top = addresses.mount(config.site_url or source.config.site_url)
-        _write(folder / "404.html", shell.around(missing, top))
+        _write(folder, "404.html", shell.around(missing, top))
         # The search plugin has written its settings, and found no pages.
         if (path := folder / "search" / "search_index.json").exists():
             settings = msgspec.json.decode(path.read_bytes())
@@ -84,6 +85,8 @@ class Rulebook(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
                 server.watch(str(path))
 
 
-def _write(path: Path, data: bytes) -> None:
+def _write(folder: Path, address: str, data: bytes) -> None:
+    # A browser asks for an address in UTF-8, whatever the locale here.
+    path = folder / os.fsdecode(address.encode())
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)

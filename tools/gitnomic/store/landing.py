@@ -6,6 +6,7 @@ decides; what follows it needs no free space, and the next command finishes it i
 
 import os
 import shutil
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -109,11 +110,18 @@ def _finish(repo: Repo, journal: Journal) -> None:
     # Once a file has been moved the deletions are done, and a name may differ only in its case.
     if all(source.exists() for source, _ in staged):
         for path in journal.deleted:
-            (root / path).unlink(missing_ok=True)
+            with suppress(FileNotFoundError, NotADirectoryError):
+                if not (root / path).is_dir():
+                    (root / path).unlink()
             with suppress(OSError):
                 os.removedirs((root / path).parent)
     for source, target in staged:
         if source.exists():
+            # As in the commit, a file takes the place of a folder, and a folder that of a file.
+            if target.parent.is_file():
+                target.parent.unlink()
+            elif target.is_dir():
+                shutil.move(target, tempfile.mkdtemp(dir=folder, prefix="rescued-"))
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(source, target)
 
@@ -121,5 +129,12 @@ def _finish(repo: Repo, journal: Journal) -> None:
 def _update_index(repo: Repo, journal: Journal) -> None:
     names = "".join(f"{path}\0" for path in (*journal.deleted, *journal.written)).encode()
     options = ("--add", "--remove", "--replace", "-q", "--unmerged", "--refresh", "-z", "--stdin")
-    repo.run("update-index", *options, feed=names)
+    try:
+        repo.run("update-index", *options, feed=names)
+    except GitFailed:
+        # With -q, git does not say that this is why.
+        if (lock := private_folder(repo.root).parent / "index.lock").exists():
+            hint = "If no git is running, one that was killed left it. Delete it, and try again."
+            raise GitFailed(f"{lock} is in the way", hint) from None
+        raise
     (private_folder(repo.root) / "journal").unlink()

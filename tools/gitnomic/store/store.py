@@ -120,7 +120,16 @@ class Store:
             hint = "Commit it or put it aside, and try again."
             raise Invalid(*(Problem("this file has uncommitted work", p, 1, hint) for p in unsaved))
 
+    def require_branch(self) -> None:
+        head = (landing.private_folder(self.root).parent / "HEAD").read_bytes()
+        if not head.startswith(b"ref:"):
+            message = "no branch is checked out, so git would lose what is played here"
+            raise Invalid(
+                Problem(message, hint=f"Run `git switch {self.repo.game_branch()}` first.")
+            )
+
     def land(self, committer: Committer) -> None:
+        self.require_branch()
         head = committer.finish()
         landing.land(self.repo, self.head, head, committer.files)
         self.head = head
