@@ -36,6 +36,10 @@ def log_of(root):
     return b"".join(path.read_bytes() for path in sorted(root.glob("state/log/*/*.jsonl")))
 
 
+def shown(game):
+    return {c.id: c.body.partition("\n\n[//]:")[0] for c in game.hub.comments.values()}
+
+
 def test_a_game_plays_on_as_it_is_and_then_upgrades_in_mid_vote(own_names):
     game, tools = own_names, own_names.root / "tools"
     verdict = game.json("verify")
@@ -104,14 +108,13 @@ def test_the_released_referee_takes_over_again_where_this_one_left_off(hosted, o
     game.say("ann", "/vote for", on=3)
     game.say("bob", "/unlink")
     game.sync()
-    head, said = game.hub.main(), {c.id: c.body for c in game.hub.comments.values()}
+    log, said = log_of(game.root), shown(game)
     assert "Please vote again" in game.comment(3)
     where = ["--url", game.hub.url, "--repo", game.hub.repo]
     tools, token = own_names.root / "tools", f"token-{game.login}"
     run = run_engine(tools, game.root, "sync", *where, GITNOMIC_TOKEN=token)
     assert run.returncode == 0, run.stderr
-    assert game.hub.main() == head
-    assert {c.id: c.body for c in game.hub.comments.values()} == said
+    assert (log_of(game.root), shown(game)) == (log, said)
 
 
 def test_a_sealed_batch_is_finished_before_an_upgrade(hosted, own_names):

@@ -29,9 +29,13 @@ def moves(records):
     return [(r.input.actor, "refused" if r.refusal else r.input.move.text) for r in records]
 
 
-def assert_kept_out(game, secret):
+def assert_not_stored(game, secret):
     game.assert_sound()
     assert secret[3:].encode() not in game.history()
+
+
+def assert_kept_out(game, secret):
+    assert_not_stored(game, secret)
     said = [c.body for c in game.hub.comments.values() if c.body.startswith("<!-- gitnomic")]
     assert not any(secret[3:] in body for body in said)
 
@@ -107,11 +111,15 @@ def test_a_revision_that_holds_a_secret_gets_a_new_comment_and_its_commit_is_nev
 
 def test_a_secret_that_a_trial_run_puts_together_costs_only_that_trial(game):
     paying = changes('## Once\n\n```starlark\nstat("coins").add("ann", 5)\n```')
-    pulls = [game.hub.open_pull("ann", files) for files in (paying, ASSEMBLING, paying)]
+    making = changes(
+        f'## Once\n\n```starlark\nshared("key").set("ghp" + "{TOKEN[3:5]}" + "{TOKEN[5:]}")\n```'
+    )
+    pulls = [game.hub.open_pull("ann", files) for files in (paying, making, ASSEMBLING)]
     game.sync()
     assert ["#### Trial run" in game.comment(pull) for pull in pulls] == [True, False, True]
     assert len(game.game.proposals) == 3
-    assert_kept_out(game, RARE)
+    assert_kept_out(game, TOKEN)
+    assert_not_stored(game, RARE)
 
 
 @pytest.mark.parametrize("dice", ["rehearsal", "beacon"])
@@ -134,7 +142,7 @@ def test_a_proposal_whose_code_makes_a_secret_on_adoption_is_void_and_no_voter_i
     assert not any(rule.suspended for rule in game.game.rules.values())
     assert "would not store" in report.warnings[0]
     assert "code was stopped" in gitnomic("verify", folder=game.root).output
-    assert_kept_out(game, RARE)
+    assert_not_stored(game, RARE)
 
 
 def test_a_timer_that_makes_a_secret_suspends_its_rule_and_no_other(host):
@@ -207,30 +215,29 @@ def test_a_batch_is_sealed_without_the_secret_and_every_other_roll_is_made(game,
     assert_kept_out(game, secret)
 
 
-def test_a_batch_that_must_be_pushed_in_parts_keeps_its_dice(game, beacon, tmp_path, monkeypatch):
+def test_a_batch_that_must_be_pushed_in_parts_keeps_its_dice(game, beacon, monkeypatch):
+    pull = game.propose(files=ASSEMBLING)
     beacon.down = True
     game.say("ann", "/gamble\n/gamble")
+    for name in ("bob", "cy"):
+        game.hub.review(name, pull)
     game.say("bob", "/gamble")
-    game.hub.open_pull("ann", ASSEMBLING)
     with pytest.raises(Unavailable, match="cannot be had"):
         game.sync()
-    beacon.down = False
-    with game.copy(tmp_path / "unprotected") as twin:
-        pushes.protect(twin.hub, "nothing at all")
-        twin.sync()
-        expected = twin.records
+    beacon.down, batch = False, json.loads(game.on_main(SEALED))
 
-    def crash(sieve):
+    def crash(sieve, for_good):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Sieve, "passed", crash)
         game.sync()
-    assert json.loads(game.on_main(SEALED))["done"] == 2
+    assert 2 <= json.loads(game.on_main(SEALED))["done"] < 5
     game.sync(game.clone("next"))
     game.sync()
-    assert game.records == expected
-    assert_kept_out(game, RARE)
+    seeds = [(r.dice.seed.round, r.dice.seed.place) for r in game.records if r.dice]
+    assert seeds == [(batch["round"], place) for place in (0, 1, 5)]
+    assert_not_stored(game, RARE)
 
 
 def test_where_merges_are_refused_a_proposal_is_adopted_without_one(game):

@@ -66,6 +66,7 @@ def changes(found: Changes) -> None:
     warnings += [f"If adopted now it would be void. {found.void}"] if found.void else []
     warnings += ["If adopted now it would end the game."] if found.ends_game else []
     warnings += ["After this, no further proposal could be adopted."] if found.unplayable else []
+    warnings += [f"In the trial run rule {ref} had to be suspended." for ref in found.suspended]
     for warning in warnings:
         output.line(f"warning: {warning}", err=True, fg="yellow")
 

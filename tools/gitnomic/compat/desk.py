@@ -12,7 +12,8 @@ from gitnomic.model.record import Record
 from gitnomic.play.recorder import Recorder
 from gitnomic.play.table import Table
 from gitnomic.referee.events import Agenda, CommandSeen
-from gitnomic.referee.memory import Memory, Passage, copy_of
+from gitnomic.referee.memory import Memory, Passage, Tracked, copy_of
+from gitnomic.referee.perform.previews import Previewer, basis_of
 from gitnomic.referee.plan import planning
 from gitnomic.referee.plan.planner import Planner
 
@@ -80,7 +81,20 @@ class Desk(Planner):
         super().answer(order, passages)
 
 
+def refresh(desk: Desk, tracked: Tracked, proposal: Proposal) -> None:
+    if tracked.basis != basis_of(desk.game, proposal):
+        tracked.preview, tracked.basis = Previewer(desk.table.engine).of(desk.game, proposal)
+
+
 def work_off(desk: Desk) -> bool:
-    finished, _ = planning.work_off(desk)
+    ending, _ = planning.work_off(desk)
     desk.memory.keep_pin(desk.table.pin)
-    return finished
+    for pull, tracked in desk.memory.pulls.items():
+        if proposal := desk.game.proposals.get(tracked.number or 0):
+            refresh(desk, tracked, proposal)
+        elif pull in desk.openings and tracked.number:
+            then = desk.openings[pull]
+            tracked.preview = (
+                Previewer(desk.table.engine).of(then, then.proposals[tracked.number]).text
+            )
+    return ending == "done"

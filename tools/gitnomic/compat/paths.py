@@ -42,6 +42,7 @@ MODULES = {
 # By old module, each name that is elsewhere: `module`, or `module:its new name`.
 NAMES = {
     "chat.channel": {"Message": "chat.channel:Post"},
+    "cli.checking": {"verify": "cli.verify"},
     "cli.telling": _to("compat.output", "movements trial"),
     "engine.commands": {"dispatch": "engine.dispatch"},
     "forges.github_admin": {"PIN": "forges.github_queries"},
@@ -84,6 +85,7 @@ NAMES = {
         "work_off": "compat.desk",
     },
     "referee.run": {"Run": "referee.sync:Sync"},
+    "referee.sightings": {"refresh": "compat.desk"},
     "sandbox.program": {"Entry": "sandbox.program:EntryPoint"},
     "site.chart": {"Line": "site.chart:Series"},
     "views.chronicle": {"Entry": "views.chronicle:LedgerRow"},

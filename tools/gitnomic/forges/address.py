@@ -10,7 +10,7 @@ from gitnomic.forges.gitea import Gitea
 from gitnomic.forges.gitea_admin import GiteaAdmin
 from gitnomic.forges.github import GitHub
 from gitnomic.forges.github_admin import GitHubAdmin
-from gitnomic.forges.interface import Admin, Forge
+from gitnomic.forges.interface import Admin, Witness
 from gitnomic.model.config import ForgeConfig
 from gitnomic.model.problem import Invalid, Problem
 
@@ -54,7 +54,14 @@ def _web_address(given: str) -> str:
     raise Invalid(Problem(f"`{given}` is not a web address", hint="Give --url https://HOST."))
 
 
-def connect(where: ForgeConfig, token: str) -> Forge:
+def is_elsewhere(url: str, remote: str) -> bool:
+    """Whether the git remote is on a host, and not on that of the forge at `url`."""
+    found = None if remote.startswith(".") else _REMOTE.fullmatch(remote)
+    host = (urlsplit(url).hostname or "github.com").removeprefix("api.")
+    return found is not None and found[2].partition(":")[0].casefold() != host
+
+
+def connect(where: ForgeConfig, token: str) -> Witness:
     return (Gitea if where.kind == "gitea" else GitHub)(where.url, where.repo, token)
 
 

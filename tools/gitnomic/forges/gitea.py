@@ -1,6 +1,7 @@
 """Gitea, which has REST alone and so takes a few requests for each pull request."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import count
 from typing import Any, Literal
@@ -23,6 +24,7 @@ from gitnomic.forges.snapshot import (
     Closing,
     ForcePush,
     PullRequest,
+    Push,
     Review,
     Snapshot,
     Watch,
@@ -59,6 +61,23 @@ class _Task(BaseModel):
         return Publication(self.head_sha, self.created_at, state)
 
 
+class _Activity(BaseModel):
+    id: int
+    op_type: str
+    ref_name: str = ""
+    content: str = ""
+    created: Time
+
+    def push(self) -> Push | None:
+        try:
+            said = json.loads(self.content)
+            head = str(said["HeadCommit"]["Sha1"])
+        except (ValueError, KeyError, TypeError):
+            return None
+        compared = re.search(r"(\w+)\.\.\.\w+$", said.get("CompareURL") or "")
+        return Push(self.created, compared[1] if compared else "", head)
+
+
 class _Merging(BaseModel):
     """An older server leaves these out, and may then do either."""
 
@@ -91,7 +110,7 @@ class Gitea(RestForge):
 
     def __init__(self, url: str, repo: str, token: str) -> None:
         api = url.rstrip("/").removesuffix(_API) + _API
-        super().__init__(Transport({"Authorization": f"token {token}"}), api, repo)
+        super().__init__(Transport({"Authorization": f"token {token}"} if token else {}), api, repo)
         self.token = token
 
     @property
@@ -103,7 +122,7 @@ class Gitea(RestForge):
 
     def observe(self, watch: Watch) -> Snapshot:
         # A token may lack the scope to say whose it is; its first comment will tell.
-        first = self.http.read(f"{self.api}/user", allow=(403, 404))
+        first = self.http.read(f"{self.api}/user", allow=(403, 404) if self.token else (401, 403))
         me = account(parse(User, body(first))) if first.is_success else None
         found = self._open_pulls()
         for number in sorted(watch.pulls - {pull.number for pull in found}):
@@ -113,6 +132,21 @@ class Gitea(RestForge):
         pulls = {pull.number: self._whole(pull) for pull in found}
         comments, openings = self.comments_since(watch.since), self.openings_since(watch.since)
         return Snapshot(clock(first), me or GITEA_ACTIONS, pulls, comments, openings)
+
+    def past(self, pulls: frozenset[int]) -> Snapshot:
+        return self.observe(Watch(0, pulls, pulls))
+
+    def pushes(self, branch: str) -> list[Push] | None:
+        try:
+            feed = parse(list[_Activity], list(self.pages("/activities/feeds")))
+        except Denied:
+            return None
+        own = (
+            item
+            for item in feed
+            if (item.op_type, item.ref_name) == ("commit_repo", f"refs/heads/{branch}")
+        )
+        return [push for item in sorted(own, key=lambda item: item.id) if (push := item.push())]
 
     def _open_pulls(self) -> list[PullPayload]:
         def listed() -> list[PullPayload]:
@@ -180,9 +214,9 @@ class Gitea(RestForge):
             if not items or (total.isdecimal() and read >= int(total)):
                 return
 
-    def publish(self, branch: str) -> None:
+    def _dispatch(self, workflow: str, branch: str) -> None:
         # Gitea answers 500 where Actions is switched off, and no later try would do better.
-        path = f"/actions/workflows/{PUBLISH_WORKFLOW}/dispatches"
+        path = f"/actions/workflows/{workflow}/dispatches"
         if not self.http.write("POST", self.at(path), {"ref": branch}, (404, 500)).is_success:
             raise Denied(404, "Gitea has Actions switched off, or does not know the workflow")
 

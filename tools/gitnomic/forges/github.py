@@ -1,6 +1,7 @@
 """GitHub: pull requests are read with GraphQL, and the rest is REST."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -22,7 +23,7 @@ from gitnomic.forges.github_queries import (
 )
 from gitnomic.forges.interface import PAGE, PUBLISH_WORKFLOW, Publication, State
 from gitnomic.forges.rest import IssuePayload, RestForge, Time, User, account
-from gitnomic.forges.snapshot import Account, Comment, PullRequest, Snapshot, Watch
+from gitnomic.forges.snapshot import Account, Comment, PullRequest, Push, Snapshot, Watch
 from gitnomic.forges.transport import Denied, Forbidden, Transport, body, clock, parse
 from gitnomic.model.clock import iso
 from gitnomic.model.problem import Unavailable
@@ -45,6 +46,12 @@ class _Numbered(BaseModel):
     number: int
 
 
+class _Activity(BaseModel):
+    before: str
+    after: str
+    timestamp: Time
+
+
 class _Run(BaseModel):
     head_sha: str
     conclusion: str | None = None
@@ -62,9 +69,10 @@ class GitHub(RestForge):
         api = api_root(url)
         headers = {
             "Accept": "application/vnd.github+json",
-            "Authorization": f"Bearer {token}",
             "X-GitHub-Api-Version": "2022-11-28",
         }
+        headers |= {"Authorization": f"Bearer {token}"} if token else {}
+        self._is_anonymous = not token
         # GitHub asks for a second between writes, on pain of a secondary rate limit.
         super().__init__(Transport(headers, pace=1 if api == PUBLIC_API else 0), api, repo)
 
@@ -120,6 +128,28 @@ class GitHub(RestForge):
             for comment in self.comments_since(watch.since)
         )
         return Snapshot(clock(first), me or ACTIONS, pulls, comments, openings, tuple(warnings))
+
+    def past(self, pulls: frozenset[int]) -> Snapshot:
+        if not self._is_anonymous:
+            return self.observe(Watch(0, pulls, pulls))
+        # GraphQL answers nobody who has no token.
+        now, found = clock(self.located(lambda: self.http.read(self.at()))), {}
+        for number in sorted(pulls):
+            with suppress(Denied):
+                found[number] = pull_by_rest(self, number)
+        return Snapshot(now, ACTIONS, found, self.comments_since(0), self.openings_since(0))
+
+    def pushes(self, branch: str) -> list[Push] | None:
+        try:
+            listed = list(self.pages("/activity", ref=f"refs/heads/{branch}", direction="asc"))
+        except Denied:
+            return None
+        moves = parse(list[_Activity], listed)
+        return [
+            Push(m.timestamp, m.before.strip("0") and m.before, m.after)
+            for m in moves
+            if m.after.strip("0")
+        ]
 
     def _openings(self, found: dict[str, Any], time: int) -> tuple[Comment, ...]:
         nodes, since = [], iso(max(time - 1, 0))

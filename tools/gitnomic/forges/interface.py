@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, runtime_checkable
 
-from gitnomic.forges.snapshot import Account, Comment, Snapshot, Watch
+from gitnomic.forges.snapshot import Account, Comment, Push, Snapshot, Watch
 
 # Comments on one page of GitHub's API.
 PAGE = 100
@@ -50,6 +50,16 @@ class Forge(Protocol):
         """Start the publishing workflow."""
 
 
+class Witness(Forge, Protocol):
+    """A forge as anyone may read it, with or without a token, to hold a log against it."""
+
+    def past(self, pulls: frozenset[int]) -> Snapshot:
+        """Those pull requests, and every comment and issue that there is."""
+
+    def pushes(self, branch: str) -> list[Push] | None:
+        """Oldest first, as far back as the forge remembers; None if it does not tell."""
+
+
 @dataclass(frozen=True)
 class Thread:
     """An issue, and how many comments it has."""
@@ -82,6 +92,9 @@ class Upkeep(Forge, Protocol):
     def close_thread(self, number: int) -> None: ...
 
     def pin(self, number: int, pinned: bool = True) -> None: ...
+
+    def wake(self, branch: str) -> None:
+        """Start the referee's workflow."""
 
     def publications(self, branch: str) -> list[Publication] | None:
         """The latest runs, newest first; None if the forge does not tell."""

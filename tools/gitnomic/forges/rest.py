@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
 
-from gitnomic.forges.interface import PUBLISH_WORKFLOW, Thread
+from gitnomic.forges.interface import PUBLISH_WORKFLOW, REFEREE_WORKFLOW, Thread
 from gitnomic.forges.snapshot import Account, Comment, PullRequest, opening
 from gitnomic.forges.transport import Denied, Transport, body, clock, parse
 from gitnomic.model.clock import iso
@@ -167,5 +167,12 @@ class RestForge(ABC):
         self.http.write("PATCH", self.at(f"/pulls/{pull}"), {"state": "closed"})
 
     def publish(self, branch: str) -> None:
-        path = f"/actions/workflows/{PUBLISH_WORKFLOW}/dispatches"
-        self.http.write("POST", self.at(path), {"ref": branch})
+        self._dispatch(PUBLISH_WORKFLOW, branch)
+
+    def wake(self, branch: str) -> None:
+        self._dispatch(REFEREE_WORKFLOW, branch)
+
+    def _dispatch(self, workflow: str, branch: str) -> None:
+        self.http.write(
+            "POST", self.at(f"/actions/workflows/{workflow}/dispatches"), {"ref": branch}
+        )

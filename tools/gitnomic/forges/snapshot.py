@@ -118,3 +118,11 @@ class Snapshot(Struct, frozen=True):
     comments: tuple[Comment, ...]
     openings: tuple[Comment, ...] = ()
     warnings: tuple[str, ...] = ()
+
+
+class Push(Struct, frozen=True):
+    """A move of the game's branch, at the forge's own time. `before` is empty if not known."""
+
+    time: int
+    before: str
+    after: str

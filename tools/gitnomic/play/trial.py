@@ -1,23 +1,25 @@
 """A trial run: a proposal is adopted at a table that is then thrown away. It runs in the child."""
 
-from itertools import islice
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from gitnomic.engine.dice import rehearsal_seed
 from gitnomic.engine.index import Indexer
 from gitnomic.engine.outline import Trial, imagined, next_number, outline
-from gitnomic.model import clock
+from gitnomic.model import clock, limits
 from gitnomic.model.config import Config
+from gitnomic.model.effects import Written
 from gitnomic.model.game import Game, Seat
 from gitnomic.model.identity import Identity
-from gitnomic.model.inputs import Decide, Propose, Wait
+from gitnomic.model.inputs import Decide, Input, Propose, Wait
 from gitnomic.model.problem import Problem, errors
 from gitnomic.model.proposal import Change, Draft
-from gitnomic.model.record import Seed
+from gitnomic.model.record import Record, Seed
 from gitnomic.play.messages import Request
 from gitnomic.play.runner import Inside
 from gitnomic.play.table import KERNEL, Table
+from gitnomic.sandbox.program import Overrun
 
 _PROBES = (
     Draft("Probe", "enact", (Change("enact", "Enact Probe", title="Probe", body="A probe."),)),
@@ -25,8 +27,10 @@ _PROBES = (
 )
 # How long the probe waits for a chance to propose, and then for a decision.
 _PATIENCE = (0, clock.DAY, 7 * clock.DAY, 30 * clock.DAY)
-_MOST_INPUTS = 3000
+# What the kernel's own part of an input is counted as.
+_INPUT_STEPS = 4000
 _MOST_KILLS = 3
+_CUT_SHORT = "the trial run was cut short, as the rules had too much to do"
 
 
 def trial(
@@ -38,40 +42,62 @@ def trial(
     seat: Seat | None = game.seat(author) or game.seat(next(iter(game.playing()), ""))
     if errors(result.problems) or game.phase != "playing" or seat is None:
         return result
-    if len(indexer.sandbox.killed) >= _MOST_KILLS:
-        problem = Problem(
-            "the trial run was given up, as code kept having to be stopped",
-            draft.file,
-            1,
-            warning=True,
-        )
-        return replace(result, problems=(*result.problems, problem))
+    probe = _Probe(indexer, game.seq)
+    with suppress(Overrun), indexer.sandbox.working("trial"):
+        if len(indexer.sandbox.killed) < _MOST_KILLS:
+            result, after = _adopt(probe, game, draft, seat, number, result)
+            is_going_on = not result.void and after.phase == "playing"
+            unplayable = is_going_on and not probe.is_playable(after)
+            return replace(result, unplayable=unplayable, suspended=tuple(probe.suspended))
+    hint = "It may fail, or slow the game, in ways that this does not show."
+    problems = (*result.problems, Problem(_CUT_SHORT, draft.file, 1, hint, warning=True))
+    return replace(result, problems=problems, cut_short=True)
+
+
+def _adopt(
+    probe: "_Probe", game: Game, draft: Draft, seat: Seat, number: int, result: Trial
+) -> tuple[Trial, Game]:
     proposal = imagined(game, draft, seat.name, number)
     game = replace(
         game,
         proposals={**game.proposals, number: proposal},
         last_number=max(number, game.last_number),
     )
-    probe = _Probe(indexer, game.seq)
     table = probe.table(game)
     record = table.enter(KERNEL, Decide(number), game.time)
     closed = next(p for p in record.closed if p.number == number)
     adopted = closed.status == "adopted"
-    return replace(
+    found = replace(
         result,
         effects=record.effects if adopted else (),
         faults=record.faults,
         void="" if adopted else closed.standing.reason,
         ends_game=table.game.phase == "ended",
-        unplayable=adopted and table.game.phase == "playing" and not probe.is_playable(table.game),
     )
+    return found, table.game
+
+
+class _Metered(Inside):
+    """Raises Overrun in place of the first input that the trial's budget has no steps for."""
+
+    def __init__(self, indexer: Indexer) -> None:
+        super().__init__(indexer)
+        self._end = indexer.sandbox.total + limits.TRIAL_STEPS
+
+    def step(self, game: Game, given: Input, seed: Seed | None) -> tuple[Record, Game]:
+        sandbox = self._indexer.sandbox
+        sandbox.total += _INPUT_STEPS
+        if sandbox.total > self._end:
+            raise Overrun
+        return super().step(game, given, seed)
 
 
 class _Probe:
-    """Plays on from record `first` with dummy dice, for a bounded number of inputs."""
+    """Plays on from record `first` with dummy dice."""
 
     def __init__(self, indexer: Indexer, first: int) -> None:
-        self._engine, self._first = Inside(indexer), first
+        self._engine, self._first = _Metered(indexer), first
+        self.suspended: dict[str, None] = {}
 
     def table(self, game: Game) -> Table:
         return Table(game, self._engine, Config(), seeds=self._seed)
@@ -108,7 +134,9 @@ class _Probe:
 
     def _wait(self, table: Table, seconds: int, for_number: int | None = None) -> None:
         until = table.game.time + seconds
-        for _ in islice(table.due(until), max(0, self._first + _MOST_INPUTS - table.game.seq)):
+        for record in table.due(until):
+            written = (e.rule for e in record.effects if isinstance(e, Written) and not e.by)
+            self.suspended |= {rule.ref: None for rule in written if rule.suspended}
             if for_number is not None and for_number not in table.game.proposals:
                 return
         if seconds:

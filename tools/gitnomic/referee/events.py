@@ -20,6 +20,8 @@ class Content(Struct, frozen=True, omit_defaults=True):
     merges: bool = False
     # Set if what it holds must not be stored.
     withheld: bool = False
+    # Set if its files were not read, since its author is not a player.
+    unread: bool = False
 
     @property
     def digest(self) -> str:
@@ -62,8 +64,13 @@ def reply_key(comment: int) -> str:
     return f"reply-{comment}" if comment > 0 else f"opening-{-comment}"
 
 
-def _origin(comment: int, issue: int) -> str:
+def comment_origin(comment: int, issue: int) -> str:
     return f"comment:{comment}" if comment > 0 else f"issue:{issue}"
+
+
+def message_of(origin: str) -> str:
+    """The origin of the comment that a command's origin is in."""
+    return ":".join(origin.split(":")[:2])
 
 
 def identity_of(account: Account) -> Identity:
@@ -85,7 +92,7 @@ class CommentSeen(_Event, frozen=True, tag="remark"):
 
     @property
     def origin(self) -> str:
-        return _origin(self.id, self.issue)
+        return comment_origin(self.id, self.issue)
 
 
 class CommandSeen(_Event, frozen=True, tag="order"):
@@ -102,7 +109,7 @@ class CommandSeen(_Event, frozen=True, tag="order"):
 
     @property
     def origin(self) -> str:
-        return origin_of(_origin(self.comment, self.issue), self.place)
+        return origin_of(comment_origin(self.comment, self.issue), self.place)
 
 
 class Ballot(_Event, frozen=True, tag="ballot"):
@@ -182,6 +189,18 @@ class Agenda(Struct, omit_defaults=True):
         time = self.time if part.until is None else part.until
         authors = self.authors | authors_in(part.later)
         return replace(self, time=time, events=part.events, partial=True, authors=authors)
+
+
+class Batch(Struct, frozen=True, omit_defaults=True):
+    """Inputs that wait for a round of the beacon. Their first record has the number `first`.
+
+    If it had to be pushed in parts, `done` records are in the log, and `agenda` is what is left.
+    """
+
+    round: int
+    first: int
+    agenda: Agenda
+    done: int = 0
 
 
 def authors_in(events: list[Event]) -> dict[int, Account | None]:

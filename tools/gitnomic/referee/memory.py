@@ -16,6 +16,7 @@ from gitnomic.chat.channel import Ping
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.proposal import Proposal
+from gitnomic.play.doorway import Knocks
 from gitnomic.play.seating import Pin
 from gitnomic.referee.events import Ballot
 
@@ -74,7 +75,7 @@ class Tracked(Struct, omit_defaults=True):
     # Why each vote that did not count did not, by the voter's name.
     uncounted: dict[str, str] = {}
     news: list[Passage] = []
-    # The redline and the trial run, and a hash of what they were worked out from.
+    # The preview that release 0.1.0 made, and its basis. See `wording.kept` for where it is now.
     preview: str = ""
     basis: str = ""
     outcome: Proposal | None = None
@@ -113,6 +114,7 @@ class Memory(Struct, omit_defaults=True):
     # The votes and `/submit`s that still waited for their pull request when an agenda was cut.
     held: list[Ballot] = []
     submitted: list[int] = []
+    knocks: Knocks = {}
 
     @property
     def pin(self) -> Pin | None:

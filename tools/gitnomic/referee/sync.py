@@ -2,16 +2,19 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from gitnomic.beacon import archive, rounds
 from gitnomic.beacon.client import fetch
 from gitnomic.chat.connect import channels
-from gitnomic.forges.interface import PAGE, Forge
+from gitnomic.forges.interface import PAGE, Forge, Upkeep
+from gitnomic.forges.snapshot import Account
+from gitnomic.forges.transport import Denied
+from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem, Unavailable
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.record import Record
@@ -20,15 +23,19 @@ from gitnomic.play.recorder import Seeds, seeds_for
 from gitnomic.play.runner import Engine, Runner
 from gitnomic.play.table import Table
 from gitnomic.referee.clone import Clone, Declined, Outrun
-from gitnomic.referee.events import Agenda
+from gitnomic.referee.events import Agenda, Batch, identity_of
 from gitnomic.referee.memory import Memory, encode, memory_files, read_file, read_memory
 from gitnomic.referee.observe.observation import Observation, observe
+from gitnomic.referee.observe.reading import Reader
+from gitnomic.referee.pace import Pace
 from gitnomic.referee.perform import announce, marks, merging, tampering, writeback, writes
+from gitnomic.referee.perform.previews import Previewer
 from gitnomic.referee.plan import agenda, upkeep
 from gitnomic.referee.plan.planning import SyncPlan, make_plan
 from gitnomic.referee.plan.sifting import Sieve, Stopping
 from gitnomic.referee.wording import markup
 from gitnomic.store import landing
+from gitnomic.store.committer import TooLarge
 from gitnomic.store.files import read_config
 from gitnomic.store.state_files import SEALED
 from gitnomic.store.store import Store
@@ -36,20 +43,12 @@ from gitnomic.store.store import Store
 _STARTS = 8
 
 
-class Batch(Struct, frozen=True, omit_defaults=True):
-    """Inputs that wait for a round of the beacon. Their first record has the number `first`.
-
-    If it had to be pushed in parts, `done` records are in the log, and `agenda` is what is left.
-    """
-
-    round: int
-    first: int
-    agenda: Agenda
-    done: int = 0
-
-
 class _Unfinished(Exception):
     """Only a part of what is due has been pushed, or none, and there is a next part to try."""
+
+
+class _Paused(Exception):
+    """A long run has pushed what it has, and goes on if it has time."""
 
 
 @dataclass
@@ -78,11 +77,15 @@ class Sync:
     _lessons: writes.Result = field(default_factory=writes.Result)
     # The marks for the memory to keep, likewise, if they have changed.
     _marks: dict[str, int] | None = None
+    pace: Pace = field(default_factory=Pace)
+    # The game just after each pull request that this run proposed or revised.
+    _openings: dict[int, Game] = field(default_factory=dict)
 
     def sync(self) -> Report:
         self._clone = Clone(self.root, self.forge.web_url, self.token)
         self._sieve, starts = Sieve(), 0
         with Runner() as self._runner, landing.locked(self.root):
+            self._previewer = Previewer(self._runner)
             while starts < _STARTS:
                 try:
                     if self._start():
@@ -91,9 +94,21 @@ class Sync:
                     pass
                 except _Unfinished:
                     continue
+                except _Paused:
+                    if self.pace.is_over:
+                        return self._hand_over()
+                    continue
                 starts += 1
         hint = "Nothing is lost: the next run carries on from here."
         raise Unavailable("the main branch kept moving while the referee worked", hint)
+
+    def _hand_over(self) -> Report:
+        self._warn(["there is more to do than one run has time for, and the next carries on"])
+        # Where there is no such workflow, the next run is cron's or the host's.
+        with suppress(Denied):
+            if isinstance(self.forge, Upkeep):
+                self.forge.wake(self._clone.branch)
+        return self.report
 
     def _start(self) -> bool:
         """Goes through everything once. False if there is reason to go through it again."""
@@ -123,46 +138,71 @@ class Sync:
             else:
                 self._roll(store, memory, batch)
             return self.dry
-        seen = observe(self.forge, self._clone, memory, self.sleep)
+        reader = Reader(self._runner, self._plays(store, memory))
+        seen = observe(self.forge, self._clone, memory, self.sleep, reader)
         self._warn(seen.snapshot.warnings)
         todo = self._prepare(store, memory, seen)
         plan = self._plan(store, memory, todo, seeds_for(config.dice))
         if self.dry:
             self.report.records = plan.records
             self.report.waiting = None if plan.finished else len(plan.agenda.events)
-            self.report.deeds = list(writes.deeds(plan.game, plan.memory, seen.after(plan.agenda)))
+            self._openings = plan.openings
+            seen = self._with_previews(plan.game, plan.memory, seen.after(plan.agenda))
+            self.report.deeds = list(writes.deeds(plan.game, plan.memory, seen))
             return True
-        if plan.finished:
-            self._commit(store, plan, {}, self._has_own_news(memory, seen))
-            self._sieve.passed()
+        if plan.paused:
+            agenda.put_back(plan.memory, plan.agenda.events, seen.snapshot)
+        if plan.finished or plan.paused:
+            self._commit(store, plan, {}, self._has_own_news(plan.memory, seen))
+            self._sieve.passed(for_good=plan.finished)
         else:
             plan = self._roll(store, plan.memory, self._seal(store, plan))
         if todo.partial:
             raise _Unfinished
+        if plan.paused or seen.is_partial:
+            if self.pace.is_over:
+                self._perform(store, plan.memory, seen.after(plan.agenda))
+            raise _Paused
+        unread = (
+            seen.snapshot.pulls[n].author for n, found in seen.contents.items() if found.unread
+        )
+        if any(map(self._plays(store, plan.memory), filter(None, unread))):
+            return False
         return self._perform(store, plan.memory, seen.after(plan.agenda))
+
+    def _plays(self, store: Store, memory: Memory) -> Callable[[Account], bool]:
+        table = self._table(store, memory, seeds_for(self._config.dice))
+        return lambda account: not account.bot and table.identify(identity_of(account)).playing
+
+    def _with_previews(self, game: Game, memory: Memory, seen: Observation) -> Observation:
+        seen.previews = self._previewer.needed(game, memory, seen.snapshot, self._openings)
+        return seen
 
     def _warn(self, warnings: Iterable[str]) -> None:
         self.report.warnings = list(dict.fromkeys([*self.report.warnings, *warnings]))
 
-    def _plan(self, store: Store, memory: Memory, todo: Agenda, seeds: Seeds) -> SyncPlan:
-        game, keeping = store.game, self._sieve.keeping
+    def _table(self, store: Store, memory: Memory, seeds: Seeds) -> Table:
         engine: Engine = self._runner
-        table = Table(
-            game,
-            engine if keeping.stopped is None else Stopping(engine, self._sieve),
+        return Table(
+            store.game,
+            engine if self._sieve.keeping.stopped is None else Stopping(engine, self._sieve),
             self._config,
             store=store,
             seeds=seeds,
             owner=self.forge.repo.partition("/")[0],
             pin=memory.pin,
         )
+
+    def _plan(self, store: Store, memory: Memory, todo: Agenda, seeds: Seeds) -> SyncPlan:
+        game, table = store.game, self._table(store, memory, seeds)
         # The host may have decided a proposal from a clone, with `gitnomic do`.
         elsewhere = [
             proposal_numbered(self.root, game, tracked.number)
             for tracked in memory.pulls.values()
             if tracked.number and not tracked.outcome and tracked.number not in game.proposals
         ]
-        return make_plan(table, memory, todo, elsewhere, keeping.trimmings, self._sieve.dues)
+        is_enough = bool if self.dry else self.pace.stint(table)
+        return make_plan(table, memory, todo, elsewhere, self._sieve.dues, is_enough)
 
     def _prepare(self, store: Store, memory: Memory, seen: Observation) -> Agenda:
         snapshot, game, lessons = seen.snapshot, store.game, self._lessons
@@ -214,13 +254,14 @@ class Sync:
                 store.commit(stretches, second_parent)
             else:
                 store.commit_files(files, subject, plan.agenda.time)
-        except Declined:
+        except (Declined, TooLarge):
             if self._sieve.declined(plan.dues):
                 raise _Unfinished from None
             raise
         if keeping.stopped is not None:
             self._warn(["rule code was stopped, because the forge would not store what it did"])
         self._lessons, self._marks = writes.Result(), None
+        self._openings |= plan.openings
         self.report.pushed = True
         self.report.records += plan.records
 
@@ -247,16 +288,19 @@ class Sync:
         # With the first commit, so that every commit on main verifies.
         for stretch in plan.stretches[:1]:
             stretch.extra |= kept
-        rest = replace(plan.agenda, events=part.later, time=whole.time, partial=whole.partial)
+        events = [*plan.agenda.events, *part.later]
+        rest = replace(plan.agenda, events=events, time=whole.time, partial=whole.partial)
         left = replace(batch, agenda=rest, done=plan.game.seq + 1 - batch.first)
-        self._commit(store, plan, kept | {SEALED: encode(left) if part.is_partial else None})
-        self._sieve.passed()
-        if part.is_partial:
-            raise _Unfinished
+        is_left = part.is_partial or plan.paused
+        self._commit(store, plan, kept | {SEALED: encode(left) if is_left else None})
+        self._sieve.passed(for_good=not plan.paused)
+        if is_left:
+            raise _Paused if plan.paused else _Unfinished
         return plan
 
     def _perform(self, store: Store, memory: Memory, seen: Observation) -> bool:
         result, hall, kept = writes.Result(), memory.hall, memory.marks
+        seen = self._with_previews(store.game, memory, seen)
         try:
             crowded = writeback.write_back(self.forge, self._clone, store, memory, seen, result)
         finally:

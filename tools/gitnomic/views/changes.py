@@ -71,6 +71,8 @@ class Changes:
     void: str
     ends_game: bool
     unplayable: bool
+    cut_short: bool
+    suspended: tuple[str, ...]
 
 
 def of_proposal(game: Game, draft: Draft, trial: Trial) -> Changes:
@@ -87,6 +89,8 @@ def of_proposal(game: Game, draft: Draft, trial: Trial) -> Changes:
         trial.void,
         trial.ends_game,
         trial.unplayable,
+        trial.cut_short,
+        trial.suspended,
     )
 
 

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from gitnomic.formats import credentials
-from gitnomic.formats.edits import draft_of_files
 from gitnomic.formats.proposalfile import too_large
 from gitnomic.formats.text import clean
 from gitnomic.model import limits
 from gitnomic.model.problem import Problem, errors
 from gitnomic.referee.events import Content
+from gitnomic.referee.observe.reading import Reader
 from gitnomic.store.repo import Repo, failure
-from gitnomic.store.shipped import LIBRARY
 
 MOST_COMMITS = 250
 _FOLDERS = ("rules/", "proposals/")
@@ -25,6 +26,7 @@ _MOST_BYTES = 8 * limits.PROPOSAL_BYTES
 _GIT_BYTES = 128 * limits.MB
 _GIT_SECONDS = 20
 _TOO_MANY = Problem("this branch changes too many files to compare", hint="Make a new branch.")
+_STRANGERS = Problem("its author is not a player", hint="Say /join first.")
 
 
 class _Entry(NamedTuple):
@@ -66,8 +68,19 @@ def differences(repo: Repo, *args: str, feed: bytes = b"") -> bytes | None:
     raise failure(["diff-tree"], complaint)
 
 
-def read_head(repo: Repo, head: str, title: str) -> Content:
-    rows = [row.split() for row in repo.text("rev-list", "--parents", head, "^HEAD").splitlines()]
+def read_head(
+    repo: Repo,
+    head: str,
+    title: str,
+    reader: Reader | None = None,
+    *,
+    is_strangers: bool = False,
+    onto: str = "HEAD",
+) -> Content:
+    """What `head` would change in the commit `onto`. Of a stranger's, only the paths are read."""
+    rows = [
+        row.split() for row in repo.text("rev-list", "--parents", head, f"^{onto}").splitlines()
+    ]
     commits = tuple(row[0] for row in rows)
     merges = any(len(row) > 2 for row in rows)
 
@@ -77,12 +90,14 @@ def read_head(repo: Repo, head: str, title: str) -> Content:
     if any(len(row) == 1 for row in rows):
         hint = "Make the branch again from the game's main branch."
         return invalid(Problem("this branch brings a history of its own", hint=hint))
-    base = repo.text("merge-base", "HEAD", head)
+    base = repo.text("merge-base", onto, head)
     if (listed := differences(repo, base, head)) is None:
         return invalid(_TOO_MANY)
     changed = list(_entries(listed))
     if not any(entry.path.startswith(_FOLDERS) for entry in changed):
         return invalid()
+    if is_strangers:
+        return replace(invalid(_STRANGERS), unread=True)
     if len(commits) > MOST_COMMITS:
         message = f"a proposal may have at most {MOST_COMMITS} commits"
         return invalid(Problem(message, hint="Squash them into one."))
@@ -97,7 +112,7 @@ def read_head(repo: Repo, head: str, title: str) -> Content:
     if blobs is None:
         return invalid(too_large(changed[0].path))
     touched = {clean(entry.path): (blobs.get(entry.old), blobs.get(entry.new)) for entry in changed}
-    draft, problems = draft_of_files(touched, LIBRARY, clean(title))
+    draft, problems = (reader or Reader()).read(touched, clean(title))
     if leak := _leak(touched, (draft, problems)):
         return Content(None, (leak,), commits, merges, withheld=True)
     if errors(problems):

@@ -10,6 +10,8 @@ from gitnomic.referee.clone import Clone
 from gitnomic.referee.events import Agenda, Content, Spell, Trail
 from gitnomic.referee.memory import Memory, Tracked, decided_pulls
 from gitnomic.referee.observe.heads import read_head
+from gitnomic.referee.observe.reading import Reader
+from gitnomic.referee.wording.kept import Preview
 from gitnomic.store.repo import MAIN
 
 # Past this many, the heads that a pull request went through are taken to hold other changes.
@@ -25,6 +27,10 @@ class Observation:
     contents: dict[int, Content] = field(default_factory=dict)
     trails: dict[int, Trail] = field(default_factory=dict)
     branch: str = MAIN
+    # Set if there was no time to read every head that has moved.
+    is_partial: bool = False
+    # Added after the push: those that the comments lack.
+    previews: dict[int, Preview] = field(default_factory=dict)
 
     def after(self, played: Agenda) -> "Observation":
         """The same, knowing also of the pull requests that an agenda has decided."""
@@ -38,8 +44,13 @@ def watch(memory: Memory) -> Watch:
 
 
 def observe(
-    forge: Forge, clone: Clone, memory: Memory, sleep: Callable[[float], None]
+    forge: Forge,
+    clone: Clone,
+    memory: Memory,
+    sleep: Callable[[float], None],
+    reader: Reader | None = None,
 ) -> Observation:
+    reader = reader or Reader()
     snapshot = forge.observe(watch(memory))
     known = decided_pulls(clone.root, {*snapshot.pulls, *(c.issue for c in snapshot.comments)})
     undecided = [pull for pull in snapshot.pulls.values() if pull.number not in known]
@@ -54,13 +65,21 @@ def observe(
         sleep(lag)
         found = clone.fetch_heads(heads)
     seen = Observation(snapshot, known, branch=clone.branch)
-    for pull in stale:
-        if pull.head in found:
-            seen.contents[pull.number] = read_head(clone.repo, pull.head, pull.title)
+    numbered = watch(memory).pulls
+    # A vote on a proposal needs its head read, so those go first.
+    for pull in sorted(stale, key=lambda pull: (pull.number not in numbered, pull.number)):
+        seen.is_partial |= reader.is_spent
+        if pull.head in found and not reader.is_spent:
+            is_heard = pull.number in numbered or (pull.author and reader.is_player(pull.author))
+            content = read_head(
+                clone.repo, pull.head, pull.title, reader, is_strangers=not is_heard
+            )
+            seen.contents[pull.number] = content
     for number, pull in snapshot.pulls.items():
         if number not in known:
             tracked = memory.pulls.get(number, Tracked())
-            seen.trails[number] = _trail(clone, pull, tracked, seen.contents.get(number), snapshot)
+            walk = _Walk(clone, pull, reader)
+            seen.trails[number] = _trail(walk, tracked, seen.contents.get(number), snapshot)
     return seen
 
 
@@ -88,9 +107,8 @@ def _must_read(pull: PullRequest, memory: Memory, branch: str) -> bool:
     return pull.draft != (tracked.hindrance == "draft")
 
 
-def _trail(
-    clone: Clone, pull: PullRequest, tracked: Tracked, content: Content | None, snapshot: Snapshot
-) -> Trail:
+def _trail(walk: "_Walk", tracked: Tracked, content: Content | None, snapshot: Snapshot) -> Trail:
+    pull = walk.pull
     forced = max((push.time for push in pull.force_pushes), default=0)
     if not _moved(pull, tracked):
         return Trail(pull.head, tracked.digest, tracked.commits, tracked.merges, forced)
@@ -101,7 +119,7 @@ def _trail(
     pushes = pull.force_pushes[tracked.force_pushes :]
     starts = [(0, tracked.head), *((push.time, push.after) for push in pushes)]
     ends = [*((push.time, push.before) for push in pushes), (0, pull.head)]
-    walk = _Walk(clone, pull, {tracked.head: tracked.digest, pull.head: content.digest})
+    walk.digests = {tracked.head: tracked.digest, pull.head: content.digest}
     if not content.commits:
         walk.missing.add(pull.head)
     spells = tuple(
@@ -118,7 +136,8 @@ class _Walk:
 
     clone: Clone
     pull: PullRequest
-    digests: dict[str, str]
+    reader: Reader
+    digests: dict[str, str] = field(default_factory=dict)
     missing: set[str] = field(default_factory=lambda: {""})
     # Set by a merge, or by a rewrite that the forge did not report.
     undated: bool = False
@@ -154,5 +173,9 @@ class _Walk:
 
     def _read(self, commits: Collection[str]) -> None:
         for commit in commits:
-            if commit not in self.digests and (self.clone.present([commit]) or self._have(commit)):
-                self.digests[commit] = read_head(self.clone.repo, commit, self.pull.title).digest
+            if commit in self.digests or self.reader.is_spent:
+                continue
+            if self.clone.present([commit]) or self._have(commit):
+                self.digests[commit] = read_head(
+                    self.clone.repo, commit, self.pull.title, self.reader
+                ).digest

@@ -76,7 +76,9 @@ def deeds(game: Game, memory: Memory, seen: Observation) -> Iterator[Deed]:
             yield Deed("post", owed.issue, comments.notice(key, owed, memory), key=key)
     for number, pull in sorted(snapshot.pulls.items()):
         if number in memory.pulls:
-            yield from _comment(pull, comments.on_pull(game, memory, pull), own)
+            yield from _comment(
+                pull, comments.on_pull(game, memory, pull, seen.previews.get(number)), own
+            )
         if number in seen.decided and pull.state == "open":
             yield from _finish(pull, memory, seen, own)
 

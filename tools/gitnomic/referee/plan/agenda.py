@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from gitnomic.forges.snapshot import PullRequest
+from gitnomic.forges.snapshot import Closing, PullRequest, Snapshot
 from gitnomic.model.game import Game
 from gitnomic.play.messages import lines_of
 from gitnomic.referee.events import (
@@ -56,6 +56,16 @@ def draw_up(
     ).part(part)
 
 
+def put_back(memory: Memory, left: list[Event], snapshot: Snapshot) -> None:
+    """Moves the cursor back, so that the comments among those events are read again."""
+    unread = {event.id: event.time for event in left if isinstance(event, CommentSeen)}
+    passed, memory.cursor = memory.cursor, min([memory.cursor, *unread.values()])
+    for comment in (*snapshot.openings, *snapshot.comments):
+        if memory.cursor <= comment.time < passed:
+            memory.seen[comment.id] = comment.time
+    memory.seen = {comment: time for comment, time in memory.seen.items() if comment not in unread}
+
+
 # A time and then an id. A closing that has none comes last in its second.
 _Timed = tuple[tuple[int, float], Event]
 
@@ -83,13 +93,19 @@ def _history(pull: PullRequest, tracked: Tracked, now: int) -> Iterator[_Timed]:
         if review.id not in done and review.time <= now:
             facts = (pull.number, review.author, review.choice, review.id, review.commit)
             yield (review.time, review.place or review.id), Ballot(review.time, *facts)
+    for count, closing in withdrawals(pull):
+        if closing.actor and count > tracked.closings and closing.time <= now:
+            withdrawal = Withdrawal(closing.time, pull.number, closing.actor, count)
+            yield (closing.time, closing.place or float("inf")), withdrawal
+
+
+def withdrawals(pull: PullRequest) -> Iterator[tuple[int, Closing]]:
+    """Each time that its author closed it, with its place among all its closings."""
     # Pressing Merge and deleting the fork both close a pull request without withdrawing it.
     meant = pull.closings[:-1] if pull.state == "merged" or pull.orphaned else pull.closings
     for count, closing in enumerate(meant, 1):
-        by_author = closing.actor and pull.author and closing.actor.id == pull.author.id
-        if closing.actor and by_author and count > tracked.closings and closing.time <= now:
-            withdrawal = Withdrawal(closing.time, pull.number, closing.actor, count)
-            yield (closing.time, closing.place or float("inf")), withdrawal
+        if closing.actor and pull.author and closing.actor.id == pull.author.id:
+            yield count, closing
 
 
 def _pull(pull: PullRequest, seen: Observation, memory: Memory) -> PullSeen:

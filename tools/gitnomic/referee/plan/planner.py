@@ -1,16 +1,18 @@
 """A plan being worked out: making moves at the table, and passing on what the game says."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from itertools import islice
 
 from msgspec.structs import replace
 
 from gitnomic.chat.channel import Ping
 from gitnomic.engine.actions import Actor
+from gitnomic.forges.interface import COMMENT_BYTES
 from gitnomic.forges.snapshot import Account
 from gitnomic.model import inputs
 from gitnomic.model.config import Config
-from gitnomic.model.effects import Opened, Said
+from gitnomic.model.effects import Opened, Said, Written
 from gitnomic.model.game import Game
 from gitnomic.model.inputs import Move
 from gitnomic.model.proposal import Proposal
@@ -18,6 +20,7 @@ from gitnomic.model.record import Record, Refusal
 from gitnomic.play.table import Table
 from gitnomic.referee.events import Agenda, CommandSeen, identity_of, reply_key
 from gitnomic.referee.memory import Memory, News, Notice, Passage
+from gitnomic.referee.plan.upkeep import NEWS_KEPT
 from gitnomic.referee.wording import markup
 from gitnomic.views.narration import rolls
 
@@ -27,12 +30,13 @@ _PASSAGES = 200
 
 @dataclass(frozen=True)
 class Planner:
-    """`memory` and `agenda` are the plan's own copies. `trials` lets a preview show a trial run."""
+    """`memory` and `agenda` are the plan's own copies."""
 
     table: Table
     memory: Memory
     agenda: Agenda
-    trials: bool = True
+    # The game just after each pull request was proposed or revised.
+    openings: dict[int, Game] = field(default_factory=dict)
 
     @property
     def game(self) -> Game:
@@ -52,13 +56,19 @@ class Planner:
     def apply(self, time: int, move: Move, account: Account, origin: str) -> Record:
         return self.table.enter(identity_of(account), move, time, origin)
 
-    def catch_up(self, until: int, most: int | None = None) -> None:
+    def catch_up(
+        self, until: int, most: int | None = None, is_enough: Callable[[], bool] = bool
+    ) -> None:
         before = self.game.proposals
         for record in islice(self.table.due(until), most):
             move, pull = record.input.move, None
-            if isinstance(move, inputs.Decide | inputs.Deadline):
+            # A rule that is suspended at a deadline is everyone's concern.
+            is_quiet = not any(isinstance(effect, Written) for effect in record.effects)
+            if isinstance(move, inputs.Decide) or (isinstance(move, inputs.Deadline) and is_quiet):
                 pull = before[move.number].pull
             self.report(record, pull.number if pull else 0)
+            if is_enough():
+                break
 
     def note(self, record: Record) -> None:
         """Marks the pull requests that a logged record decides, and queues its news for chat."""
@@ -86,6 +96,7 @@ class Planner:
         pings = tuple(Ping(seat.name, seat.links) for seat in seats)
         hall = self.hall if to and not pull else 0
         self.memory.news[self.memory.told] = News(markup.cut(text, 2000), pings, pull, hall)
+        self.memory.news.pop(self.memory.told - NEWS_KEPT, None)
 
     def report(self, record: Record, pull: int) -> None:
         """Tells of a record that answers no comment: on its pull request, or else in the hall."""
@@ -114,6 +125,8 @@ class Planner:
             owed = self.memory.outbox.setdefault(key, Notice(issue))
             # After a long silence it is the latest news that matters.
             owed.passages = [*owed.passages, *passages][-_PASSAGES:]
+            while sum(len(passage.text) for passage in owed.passages[1:]) > COMMENT_BYTES:
+                del owed.passages[0]
 
 
 def _without_headlines(record: Record) -> Record:

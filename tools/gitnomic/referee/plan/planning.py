@@ -1,21 +1,26 @@
 """Plan: play an agenda at a table. Nothing here touches the forge or git."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from msgspec.structs import replace
 
+from gitnomic.engine import schedule
 from gitnomic.engine.dice import NeedsDice
 from gitnomic.engine.parser import asks_for_a_seat
+from gitnomic.forges.snapshot import Account
 from gitnomic.model.game import Game
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.record import Record
+from gitnomic.play.doorway import Doorway
 from gitnomic.play.table import Table
 from gitnomic.referee.events import (
     Agenda,
     Ballot,
     CommandSeen,
     CommentSeen,
+    Content,
     Event,
     PullSeen,
     Withdrawal,
@@ -28,7 +33,10 @@ from gitnomic.store.store import Stretch
 
 @dataclass(frozen=True)
 class SyncPlan:
-    """What a run should commit. Unless it is `finished`, `agenda` has what waits for dice."""
+    """What a run should commit. Unless it is `finished`, `agenda` has what is left.
+
+    That waits for dice, or if the plan is `paused`, only for this much to be pushed.
+    """
 
     game: Game
     stretches: list[Stretch]
@@ -39,6 +47,8 @@ class SyncPlan:
     has_learnt: bool
     # How many timers and decisions followed the last event.
     dues: int
+    paused: bool
+    openings: dict[int, Game]
 
     @property
     def records(self) -> list[Record]:
@@ -50,8 +60,8 @@ def make_plan(
     memory: Memory,
     agenda: Agenda,
     decided_elsewhere: Iterable[Proposal] = (),
-    trials: bool = True,
     most_dues: int | None = None,
+    is_enough: Callable[[], bool] = bool,
 ) -> SyncPlan:
     """Uses up `table`, and leaves the rest as it was. `most_dues` may follow the last event."""
     own = replace(
@@ -61,17 +71,27 @@ def make_plan(
         held=list(agenda.held),
         submitted=list(agenda.submitted),
     )
-    planner = Planner(table, copy_of(memory), own, trials)
-    table.on_record = planner.note
+    planner = Planner(table, copy_of(memory), own)
+    table.on_record, table.doorway = planner.note, Doorway(planner.memory.knocks)
     for proposal in decided_elsewhere:
         planner.conclude(proposal)
-    finished, last_event = work_off(planner, most_dues)
-    if not finished:
+    ending, last_event = work_off(planner, most_dues, is_enough)
+    if ending == "dice":
         own.events = without_strangers(planner)
     planner.memory.keep_pin(table.pin)
     dues = table.game.seq - last_event
     has_learnt = lasting(planner.memory) != lasting(memory)
-    return SyncPlan(table.game, table.take(), planner.memory, own, finished, has_learnt, dues)
+    return SyncPlan(
+        table.game,
+        table.take(),
+        planner.memory,
+        own,
+        ending == "done",
+        has_learnt,
+        dues,
+        ending == "pause",
+        planner.openings,
+    )
 
 
 def lasting(memory: Memory) -> dict[int, Tracked]:
@@ -86,29 +106,41 @@ def lasting(memory: Memory) -> dict[int, Tracked]:
     }
 
 
-def work_off(planner: Planner, most_dues: int | None = None) -> tuple[bool, int]:
-    """Whether the whole agenda had its dice, and the number of its last event's last record.
+def work_off(
+    planner: Planner, most_dues: int | None = None, is_enough: Callable[[], bool] = bool
+) -> tuple[Literal["done", "dice", "pause"], int]:
+    """How it ended, and the number of the last record of the last event that it dealt with.
 
     An event steps the game before it changes anything else, so one that needs dice is left
     whole at the front of the agenda.
     """
     events, last_event = planner.agenda.events, planner.game.seq
-    sighted = {event.pull for event in events if isinstance(event, PullSeen)}
     try:
         while events:
-            planner.catch_up(events[0].time)
+            may_pause = is_enough if _comes_again(events[0]) else bool
+            planner.catch_up(events[0].time, None, may_pause)
+            if may_pause():
+                break
             events[:1] = _handle(planner, events[0])
             last_event = planner.game.seq
-        planner.catch_up(planner.agenda.time, most_dues)
+        else:
+            planner.catch_up(planner.agenda.time, most_dues, is_enough)
     except NeedsDice:
-        return False, last_event
+        return "dice", last_event
     planner.memory.held = [ballot for ballot in planner.agenda.held if ballot.order]
     planner.memory.submitted = planner.agenda.submitted
-    for pull, tracked in planner.memory.pulls.items():
-        proposal = planner.game.proposals.get(tracked.number or 0)
-        if proposal and (pull in sighted or not planner.agenda.partial):
-            pulls.refresh(planner, tracked, proposal)
-    return True, last_event
+    is_left = is_enough() and (events or schedule.due(planner.game, planner.agenda.time))
+    return "pause" if is_left else "done", last_event
+
+
+def _comes_again(event: Event) -> bool:
+    """Whether the forge would show it to another run, as it would not half of a comment."""
+    match event:
+        case Ballot():
+            return not (event.order or event.cleared)
+        case PullSeen():
+            return not event.done
+    return not isinstance(event, CommandSeen)
 
 
 def _handle(planner: Planner, event: Event) -> list[Event]:
@@ -122,6 +154,11 @@ def _handle(planner: Planner, event: Event) -> list[Event]:
             ballots.weigh(planner, event)
         case Withdrawal():
             pulls.withdraw(planner, event)
+        case PullSeen(author=Account() as author, content=Content(unread=True)) if planner.actor(
+            author
+        ).playing:
+            # Its author has joined since the run began, which now goes round again to read it.
+            pass
         case PullSeen(done=False):
             pulls.look_at(planner, event)
             # The look may itself have decided the proposal, and that comes before any vote.

@@ -1,24 +1,15 @@
 """Pull requests becoming proposals, being revised and being withdrawn."""
 
-import hashlib
-from contextlib import suppress
-
-import msgspec
-
-from gitnomic.engine.outline import Trial
 from gitnomic.model.inputs import Command, Propose
-from gitnomic.model.problem import Problem, Unavailable
-from gitnomic.model.proposal import Draft, Proposal, Pull
+from gitnomic.model.problem import Problem
+from gitnomic.model.proposal import Draft, Pull
 from gitnomic.model.record import Refusal
-from gitnomic.play.trial import trial
 from gitnomic.referee.events import Content, PullSeen, Withdrawal
 from gitnomic.referee.memory import Hindrance, Passage, Tracked
 from gitnomic.referee.plan.planner import Planner, passages_of, refusal_passage
 from gitnomic.referee.wording import markup
-from gitnomic.referee.wording.preview import preview
 
 _EMPTY = Problem("this pull request no longer changes rules/ or proposals/")
-_NO_TRIAL = "**The trial run could not be finished.** Read *Files changed* with care."
 _HEADS_KEPT = 20
 
 
@@ -79,35 +70,14 @@ def _judge(
         return ("", "") if unchanged else ("refused", why)
     tracked.number = tracked.number or planner.game.last_number
     if not unchanged:
-        tracked.heads, tracked.news = [], []
+        tracked.heads, tracked.news, tracked.preview, tracked.basis = [], [], "", ""
     planner.report(record, seen.pull)
-    if opened := planner.game.proposals.get(tracked.number):
-        refresh(planner, tracked, opened)
+    planner.openings[seen.pull] = planner.game
     return "", ""
 
 
 def _reads_the_same(old: Draft, new: Draft) -> bool:
     return (old.title, old.text) == (new.title, new.text)
-
-
-def refresh(planner: Planner, tracked: Tracked, proposal: Proposal) -> None:
-    """Works the preview out again if the proposal or the rules have changed."""
-    game = planner.game
-    rules = [(rule.ref, rule.source, rule.suspended) for _, rule in sorted(game.rules.items())]
-    basis = hashlib.sha256(msgspec.json.encode([proposal.draft.digest, rules])).hexdigest()[:16]
-    if basis != tracked.basis:
-        tracked.preview = _preview(planner, proposal)
-        tracked.basis = basis
-
-
-def _preview(planner: Planner, proposal: Proposal) -> str:
-    game, draft = planner.game, proposal.draft
-    # One proposal that keeps killing the sandbox must not stop the game for everyone.
-    with suppress(Unavailable):
-        if planner.trials:
-            result = planner.table.engine.ask(trial, game, draft, proposal.author, proposal.number)
-            return preview(game, draft, result)
-    return f"{_NO_TRIAL}\n\n{preview(game, draft, Trial())}"
 
 
 def withdraw(planner: Planner, closing: Withdrawal) -> None:

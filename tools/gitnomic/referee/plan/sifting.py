@@ -40,7 +40,7 @@ class Keeping:
 
     # The commits of an adopted pull request.
     merges: bool = True
-    # What is made from a proposal's text: its trial run, and its title in a commit's message.
+    # A proposal's title in a commit's message.
     trimmings: bool = True
     words: bool = True
     # Which hook is stopped, counting from the last one called. One past them all stops them all.

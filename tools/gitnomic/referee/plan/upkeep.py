@@ -5,7 +5,7 @@ from gitnomic.model.game import Game
 from gitnomic.referee.memory import Memory
 from gitnomic.referee.wording import comments, markup
 
-_NEWS_KEPT = 200
+NEWS_KEPT = 200
 
 
 def tidy(memory: Memory, game: Game, snapshot: Snapshot, heard: int) -> None:
@@ -28,7 +28,7 @@ def tidy(memory: Memory, game: Game, snapshot: Snapshot, heard: int) -> None:
             )
         if done:
             del memory.pulls[number]
-    heard = max(heard, memory.told - _NEWS_KEPT)
+    heard = max(heard, memory.told - NEWS_KEPT)
     memory.news = {place: message for place, message in memory.news.items() if place > heard}
 
 

@@ -10,12 +10,13 @@ from gitnomic.model.game import Game
 from gitnomic.model.problem import Problem
 from gitnomic.model.proposal import Proposal
 from gitnomic.referee.memory import Memory, Notice, Passage, Tracked
-from gitnomic.referee.wording import markup
+from gitnomic.referee.wording import kept, markup
+from gitnomic.referee.wording.kept import Preview
 from gitnomic.referee.wording.markup import Mentions, plain
 from gitnomic.views import votes
 from gitnomic.views.narration import count
 
-PROPOSAL = "proposal"
+PROPOSAL = kept.PROPOSAL
 _IN_DOUBT = "the vote may have been cast on other changes than these."
 ASK_AGAIN = f"{_IN_DOUBT} Please vote again."
 WELCOME = """\
@@ -64,7 +65,7 @@ _SET_ASIDE = {
 
 
 def _comment(key: str, blocks: list[str]) -> str:
-    return markup.marked(key, markup.fitted(blocks, COMMENT_BYTES - 100, _CUT))
+    return markup.marked(key, markup.fitted(blocks, COMMENT_BYTES - 200, _CUT))
 
 
 def notice(key: str, owed: Notice, memory: Memory) -> str:
@@ -100,19 +101,24 @@ def edited_by_hand(key: str, problems: tuple[Problem, ...], referee: str) -> str
     )
 
 
-def on_pull(game: Game, memory: Memory, pull: PullRequest) -> str:
+def on_pull(game: Game, memory: Memory, pull: PullRequest, fresh: Preview | None = None) -> str:
     """The one comment that a pull request should have; nothing if it should have none."""
     tracked = memory.pulls[pull.number]
     mentions = Mentions(memory.logins)
     hall = f"#{memory.hall}" if memory.hall else "any issue"
     wake = "" if pull.wakes else _WAKE.format(hall=hall)
-    if tracked.outcome:
-        return _comment(PROPOSAL, [*_decided(game, tracked.outcome, tracked, pull, mentions)])
     if tracked.number is not None:
-        proposal = game.proposals[tracked.number]
+        proposal = tracked.outcome or game.proposals[tracked.number]
+        digest = proposal.draft.digest
+        preview = fresh or kept.found_on(pull, memory.voices, digest)
         elsewhere = _HOW_ELSEWHERE.format(number=proposal.number, hall=hall, wake=wake)
-        how = f"---\n\n{_HOW if pull.wakes else elsewhere}"
-        return _comment(PROPOSAL, [*_open(game, proposal, tracked, pull, mentions), how])
+        blocks = [
+            *(_decided if tracked.outcome else _open)(game, proposal, tracked, pull, mentions),
+            preview.text if preview else tracked.preview,
+            "" if tracked.outcome else f"---\n\n{_HOW if pull.wakes else elsewhere}",
+        ]
+        body = _comment(PROPOSAL, blocks)
+        return kept.keeping(body, preview, digest) if preview else body
     if tracked.hindrance not in _WAITING:
         return ""
     text = _WAITING[tracked.hindrance].format(why=tracked.why)
@@ -153,7 +159,6 @@ def _open(
     yield _unread(game, pull)
     yield from (mentions.passage(_outstanding(passage, proposal)) for passage in tracked.news)
     yield _clashes(game, proposal)
-    yield tracked.preview
 
 
 def _outstanding(passage: Passage, proposal: Proposal) -> Passage:
@@ -201,7 +206,6 @@ def _decided(
         )
     yield _tally(game, proposal, tracked, mentions)
     yield from map(mentions.passage, tracked.news)
-    yield tracked.preview
 
 
 def _tally(game: Game, proposal: Proposal, tracked: Tracked, mentions: Mentions) -> str:

@@ -27,6 +27,10 @@ _UNPLAYABLE = (
     "> [!CAUTION]\n> **This could make the game unplayable.** In the trial run, no further "
     "proposal could be adopted afterwards. Only an emergency proposal could mend that."
 )
+_CUT_SHORT = (
+    "**The trial run was cut short**, as the rules had too much to do. This may fail, or slow the "
+    "game, in ways that are not shown here."
+)
 
 
 class _Block(NamedTuple):
@@ -70,6 +74,10 @@ def _headings(draft: Draft) -> str:
 def _warnings(found: Changes) -> Iterator[str]:
     if found.unplayable:
         yield _UNPLAYABLE
+    if found.cut_short:
+        yield _CUT_SHORT
+    for ref in found.suspended:
+        yield f"**In the trial run rule {plain(ref)} did too much, and was suspended.**"
     if found.obstacles:
         broken = markup.problems(found.obstacles)
         yield f"**It does not apply to the rules as they now stand.**\n\n{broken}"

@@ -1,0 +1,83 @@
+"""Trying each open proposal for its voters. This comes after the push, so it holds up no move."""
+
+import hashlib
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+
+import msgspec
+
+from gitnomic.engine.index import Indexer
+from gitnomic.forges.snapshot import Snapshot
+from gitnomic.formats import credentials
+from gitnomic.model import limits
+from gitnomic.model.game import Game
+from gitnomic.model.problem import Unavailable
+from gitnomic.model.proposal import Proposal
+from gitnomic.play.runner import Engine
+from gitnomic.play.trial import trial
+from gitnomic.referee.memory import Memory
+from gitnomic.referee.wording import kept
+from gitnomic.referee.wording.kept import Preview
+from gitnomic.referee.wording.preview import preview
+from gitnomic.sandbox.program import Overrun
+
+_NO_TRIAL = "**The trial run could not be finished.** Read *Files changed* with care."
+_NOT_YET = Preview(
+    "**There is no trial run yet**, as others used up the referee's budget for them. The next run "
+    "makes it. Until then, read *Files changed* with care."
+)
+
+
+def basis_of(game: Game, proposal: Proposal) -> str:
+    rules = [(rule.ref, rule.source, rule.suspended) for _, rule in sorted(game.rules.items())]
+    return hashlib.sha256(msgspec.json.encode([proposal.draft.digest, rules])).hexdigest()[:16]
+
+
+class Previewer:
+    """Has one run's budget for trials."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._steps, self._seconds = 0, 0.0
+
+    def needed(
+        self, game: Game, memory: Memory, snapshot: Snapshot, openings: Mapping[int, Game]
+    ) -> dict[int, Preview]:
+        """The previews that comments lack. One already decided is tried as of its opening."""
+        wanted = []
+        for number, pull in sorted(snapshot.pulls.items()):
+            tracked = memory.pulls.get(number)
+            then = openings.get(number, game) if tracked and tracked.outcome else game
+            if tracked and (proposal := then.proposals.get(tracked.number or 0)):
+                old = kept.found_on(pull, memory.voices, proposal.draft.digest)
+                old = old or Preview(tracked.preview, tracked.basis)
+                if old.basis != basis_of(then, proposal):
+                    wanted.append((bool(old.basis), number, then, proposal))
+        found = {}
+        # A proposal with none goes before one whose preview is only out of date.
+        for has_one, number, then, proposal in sorted(wanted, key=lambda item: item[:2]):
+            if self._steps < limits.RUN_TRIAL_STEPS and self._seconds < limits.RUN_TRIAL_SECONDS:
+                found[number] = self.of(then, proposal)
+            elif not has_one:
+                found[number] = _NOT_YET
+        return found
+
+    def of(self, game: Game, proposal: Proposal) -> Preview:
+        text, steps, began = _NO_TRIAL, 0, time.monotonic()
+        # One proposal that keeps killing the sandbox must not stop the comments on the others.
+        with suppress(Unavailable):
+            text, steps = self._engine.ask(_tried, game, proposal)
+        self._steps += steps
+        self._seconds += time.monotonic() - began
+        return Preview(text, basis_of(game, proposal))
+
+
+def _tried(indexer: Indexer, game: Game, proposal: Proposal) -> tuple[str, int]:
+    """The preview and its steps. It is drawn in the child, since a redline too can take long."""
+    sandbox, draft, text = indexer.sandbox, proposal.draft, _NO_TRIAL
+    before = sandbox.total
+    with suppress(Overrun), sandbox.working("preview"):
+        result = trial(indexer, game, draft, proposal.author, proposal.number)
+        text = _NO_TRIAL if credentials.holds_secret(result) else preview(game, draft, result)
+    return text, sandbox.total - before
