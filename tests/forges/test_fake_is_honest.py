@@ -81,6 +81,7 @@ def test_every_rest_reply_of_the_fake_fits_githubkits_model(hub, tmp_path):
     forge.close_thread(forge.thread(admin.command_issue()).number)
     forge.publish("main")
     forge.publications("main")
+    assert forge.pushes("main")
     hub.classic = {"required_signatures": {"url": hub.url, "enabled": True}}
     admin.inspect(admin.repository())
 

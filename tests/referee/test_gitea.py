@@ -1,6 +1,7 @@
 """A game on a real Gitea server, from `setup` to a merged pull request."""
 
 import base64
+import json
 
 import pytest
 from msgspec.structs import replace
@@ -88,6 +89,21 @@ def test_a_game_is_set_up_played_and_merged_on_gitea(server, tmp_path, monkeypat
     sync()
     assert (pull(second)["state"], pull(second)["merged"]) == ("closed", False)
     assert sync() == "Nothing new.\n"
+
+    forge, head = Gitea(server.url, REPO, ""), git(root, "rev-parse", "HEAD")
+    gitea.eventually(lambda: forge.pushes("main")[-1].after == head, "list the last push")
+    *_, earlier, last = forge.pushes("main")
+    assert (last.before, earlier.time <= last.time <= forge.past(frozenset()).time) == (
+        earlier.after,
+        True,
+    )
+    monkeypatch.setenv("GITNOMIC_TOKEN", "")
+    monkeypatch.delenv("GITHUB_TOKEN", raising=False)
+    verdict = json.loads(gitnomic("verify", "--forge", "--json", folder=root).stdout)
+    assert (verdict["problems"], verdict["unchecked"], verdict["confirmed"]) == ([], [], 11)
+    server.comment("bob", REPO, 1, "/act waves")
+    assert "bob's `/act waves` on #1" in gitnomic("verify", "--forge", folder=root).stdout
+    monkeypatch.setenv("GITNOMIC_TOKEN", server.token("host"))
     assert verify(root).problems == []
     assert gitnomic("doctor", folder=root).exit_code == 0
 

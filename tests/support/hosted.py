@@ -9,6 +9,7 @@ from gitnomic.formats.settings import with_settings
 from gitnomic.play import reading
 from gitnomic.play.founding import Founding, found
 from gitnomic.play.verify import verify
+from gitnomic.referee.audit.auditing import audit
 from gitnomic.referee.sync import Sync
 from gitnomic.store import log, shipped
 from gitnomic.store.store import read_game
@@ -196,9 +197,16 @@ class Hosted:
         command = ["git", "-C", self.hub.origin, "cat-file", "--batch"]
         return subprocess.run(command, input=names.encode(), capture_output=True, check=True).stdout
 
+    def audited(self, root=None, token="token-eve"):
+        """What `verify --forge` finds."""
+        verdict = verify(root or self.root)
+        if not verdict.problems:
+            audit(root or self.root, GitHub(self.hub.url, self.hub.repo, token), token, verdict)
+        return verdict
+
     def assert_sound(self):
         self.assert_idle()
-        problems = verify(self.root).problems
-        assert not problems, problems
+        verdict = self.audited()
+        assert not (verdict.problems or verdict.differences), verdict
         assert git(self.root, "status", "--porcelain") == ""
         assert git(self.root, "rev-parse", "HEAD") == self.hub.main()

@@ -136,6 +136,12 @@ def event(hub, item):
     )
 
 
+def push(hub, item):
+    time, before, after = item
+    own = {"id": 1, "node_id": "PSH_1", "ref": f"refs/heads/{hub.branch}", "actor": None}
+    return own | {"before": before, "after": after, "timestamp": iso(time), "activity_type": "push"}
+
+
 def run(hub, item):
     links = "html jobs logs check_suite artifacts cancel rerun workflow"
     return (

@@ -41,6 +41,15 @@ def get_repository(hub, request):
     return Reply(200, payloads.repository(hub))
 
 
+@route("GET", "~/activity", "Activity")
+def list_activity(hub, request):
+    hub.notice_push()
+    found = hub.pushes if request.query["ref"] == f"refs/heads/{hub.branch}" else []
+    return hub.paged(
+        request, found[:: 1 if request.query.get("direction") == "asc" else -1], payloads.push
+    )
+
+
 @route("GET", "~/issues/comments", "IssueComment")
 def list_comments(hub, request):
     since = datetime.fromisoformat(request.query.get("since", "1970-01-01T00:00:00Z")).timestamp()

@@ -74,6 +74,8 @@ class FakeGitHub(World, Loopback):
         if found := re.fullmatch(f"/{self.repo}(?:.git)?(/info/refs|/git-.*)", request.path):
             return self._git(request, found[1])
         token = request.headers.get("authorization", "").removeprefix("Bearer ")
+        is_browsing = not (token or self.private) and request.method == "GET"
+        token = "token-nobody" if is_browsing and "/repos/" in request.path else token
         if not token.startswith("token-") or token in self.revoked:
             return Reply(401, {"message": "Bad credentials"})
         request.user = self.user(token.removeprefix("token-"))

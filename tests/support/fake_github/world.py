@@ -98,12 +98,28 @@ class World:
         self.folder = folder
         self.repo, self.branch = repo, branch
         self.origin = folder / "origin.git"
-        self.now, self.tick = START, 1
+        self._now, self.tick, self.pushes = START, 1, []
         self.users = {"github-actions": User(41898282, "github-actions", "Bot")}
         self.issues, self.comments = {}, {}
         self._last_id, self._last_user = FIRST_ID, 1000
         self._main = ""
         self.runs = []
+
+    @property
+    def now(self):
+        return self._now
+
+    @now.setter
+    def now(self, time):
+        self.notice_push()
+        self._now = time
+
+    def notice_push(self):
+        """Git is served from a folder, so a push is dated before the clock moves on."""
+        loose = self.origin / "refs/heads" / self.branch
+        last = self.pushes[-1][2] if self.pushes else "0" * 40
+        if loose.exists() and (head := loose.read_text().strip()) != last:
+            self.pushes.append((self._now, last, head))
 
     def create(self):
         git(self.folder, "init", "--quiet", "--bare", "--template=", "-b", self.branch, self.origin)

@@ -1,4 +1,4 @@
-"""`check`, `verify`, `restore` and `accept`."""
+"""`check`, `restore` and `accept`."""
 
 import sys
 from pathlib import Path
@@ -11,22 +11,10 @@ from gitnomic.model.problem import Invalid, Problem, errors
 from gitnomic.play import mending, moves, reading
 from gitnomic.play.runner import Runner
 from gitnomic.play.trial import trial
-from gitnomic.play.verify import verify as replay
-from gitnomic.store import landing, state_files
+from gitnomic.store import landing
 from gitnomic.store.files import read_config, read_rules
 from gitnomic.store.store import opened, read_game
-from gitnomic.views import changes, json_output
-
-
-def _conclude(problems: list[Problem], as_json: bool, success: str, **more: object) -> None:
-    if as_json:
-        output.json(json_output.checked(problems) | more)
-    else:
-        output.problems(problems)
-        if not errors(problems):
-            output.line(success, fg="green")
-    if errors(problems):
-        sys.exit(1)
+from gitnomic.views import changes
 
 
 @click.command()
@@ -54,7 +42,7 @@ def check(as_json: bool, branch: str | None, with_needs: bool, source: str | Non
     except Invalid as invalid:
         problems += invalid.problems
     what = "The game" if (source is None or rule_file) and branch is None else "The proposal"
-    _conclude(problems, as_json, f"{what} is valid.")
+    output.conclude(problems, as_json, f"{what} is valid.")
 
 
 def _is_rule_file(root: Path, path: Path) -> bool:
@@ -90,22 +78,6 @@ def _preview(
         output.line(draft.title, bold=True)
         record_output.changes(changes.of_proposal(game, draft, result))
     return [*problems, *result.problems]
-
-
-@click.command()
-@context.json_option
-def verify(as_json: bool) -> None:
-    """Replay the game, and compare the result with its log and its files."""
-    root = context.root()
-    with output.progress("Records", state_files.last_record(root)) as reached:
-        verdict = replay(root, reached)
-    for note in [] if as_json else verdict.notes:
-        output.line(note, fg="yellow")
-    success = (
-        f"Verified {verdict.records:,} records, {verdict.replayed:,} of them by running the rules "
-        "again. The files match the log."
-    )
-    _conclude(verdict.shown, as_json, success, **verdict.counts)
 
 
 @click.command()

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -28,7 +29,7 @@ COMMANDS = {
     "show": "show",
     "digest": "digest",
     "check": "checking",
-    "verify": "checking",
+    "verify": "verify",
     "restore": "checking",
     "accept": "checking",
     "publish": "site",
@@ -90,6 +91,9 @@ def cli(ctx: click.Context, folder: Path) -> None:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Such a locale cannot spell a player's name in an argument, or a rule's in a path.
+        os.execve(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]], os.environ)
     for stream in (sys.stdout, sys.stderr):
         # A terminal that lacks a player's letters should show a mark, not end the command.
         if hasattr(stream, "reconfigure"):

@@ -10,7 +10,8 @@ import msgspec
 
 from gitnomic.formats.text import clean
 from gitnomic.model import display
-from gitnomic.model.problem import Problem
+from gitnomic.model.problem import Problem, errors
+from gitnomic.views import json_output
 from gitnomic.views.tables import cell
 
 _PIPED_WIDTH = 160
@@ -127,3 +128,15 @@ def progress(what: str, total: int | None = None) -> Iterator[Callable[[int], No
     finally:
         if shown and live:
             click.echo("\r\x1b[K", err=True, nl=False)
+
+
+def conclude(found: list[Problem], as_json: bool, success: str, **more: object) -> None:
+    """Ends a command that looks for problems."""
+    if as_json:
+        json(json_output.checked(found) | more)
+    else:
+        problems(found)
+        if not errors(found):
+            line(success, fg="green")
+    if errors(found):
+        sys.exit(1)

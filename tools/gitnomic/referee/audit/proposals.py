@@ -1,0 +1,99 @@
+"""Proposals and withdrawals against their pull requests."""
+
+import re
+
+import msgspec
+
+from gitnomic.forges.snapshot import PullRequest
+from gitnomic.model.inputs import Command, Propose
+from gitnomic.model.problem import Problem
+from gitnomic.model.proposal import Pull
+from gitnomic.referee.audit.findings import Findings, Logged
+from gitnomic.referee.clone import Clone
+from gitnomic.referee.observe.heads import read_head
+from gitnomic.referee.observe.reading import Reader
+from gitnomic.referee.plan.agenda import withdrawals
+from gitnomic.store.history import History
+
+_PULLS_A_FETCH = 500
+_COMMIT = re.compile("[0-9a-f]{40,64}")
+
+
+class Proposals:
+    def __init__(self, findings: Findings, clone: Clone, history: History, reader: Reader) -> None:
+        self._findings, self._clone, self._history, self._reader = findings, clone, history, reader
+        self._logged: set[str] = set()
+        heads = [(number, pull.head) for number, pull in findings.snapshot.pulls.items()]
+        for start in range(0, len(heads), _PULLS_A_FETCH):
+            clone.fetch_heads(dict(heads[start : start + _PULLS_A_FETCH]))
+
+    def see(self, at: Logged, by_earlier: bool) -> None:
+        findings, given = self._findings, at.record.input
+        _, number, what, *count = [*given.origin.split(":"), ""]
+        pull = findings.snapshot.pulls.get(int(number)) if number.isdecimal() else None
+        self._logged.add(given.origin)
+        if pull is None:
+            findings.doubt(at, "its pull request has been deleted, or was never made")
+        elif what == "closed":
+            self._withdrawal(at, pull, count[0])
+        elif not findings.is_by(at, pull.author):
+            pass
+        elif isinstance(given.move, Propose) and given.move.pull == Pull(pull.number, what):
+            self._proposal(at, pull, what, given.move, by_earlier)
+        else:
+            findings.wrong(at, f"#{pull.number} did not make this move")
+
+    def _withdrawal(self, at: Logged, pull: PullRequest, count: str) -> None:
+        findings, life = self._findings, self._findings.lives.get(pull.number)
+        closing = {str(n): closing for n, closing in enumerate(pull.closings, 1)}.get(count)
+        if not (closing and life and at.record.input.move == Command(f"/withdraw {life.number}")):
+            findings.wrong(at, f"nobody made this move by closing #{pull.number}")
+        elif findings.is_by(at, closing.actor):
+            findings.confirm(at, closing.time)
+
+    def _proposal(
+        self, at: Logged, pull: PullRequest, head: str, move: Propose, by_earlier: bool
+    ) -> None:
+        findings, record, life = self._findings, at.record, self._findings.lives.get(pull.number)
+        is_open = life and life.number in at.game.proposals
+        if record.input.time < pull.created or move.revises != (
+            life.number if life and is_open else None
+        ):
+            return findings.wrong(at, f"#{pull.number} did not make this move then")
+        onto, was_head = self._history.before(record.seq), self._was_head(pull, head)
+        if was_head is False:
+            return findings.wrong(at, f"#{pull.number} never had the commit {head[:12]}")
+        if not (was_head and onto):
+            return findings.doubt(at, f"git no longer shows what #{pull.number} held then")
+        # Where a file has no title it took the pull request's, which may have been edited since.
+        content = read_head(self._clone.repo, head, move.draft.title, self._reader, onto=onto)
+        if life:
+            life.merges |= content.merges
+        if msgspec.json.encode(content.draft) == msgspec.json.encode(move.draft):
+            return findings.confirm(at, record.input.time)
+        why = f"its changes are not those of #{pull.number} at {head[:12]}"
+        if not by_earlier:
+            return findings.wrong(at, why)
+        # That release may have read the files otherwise, or had another library.
+        message = f"record {record.seq} differs, written by an earlier release: {why}"
+        return findings.verdict.differences.append(Problem(message, at.file, at.line))
+
+    def _was_head(self, pull: PullRequest, head: str) -> bool | None:
+        """None if it may have been, on a branch that is lost."""
+        is_lost = False
+        for tip in (pull.head, *(push.before for push in pull.force_pushes)):
+            if not (tip and (self._clone.present([tip]) or self._clone.fetch_commit(tip))):
+                is_lost = True
+            elif _COMMIT.fullmatch(head) and self._clone.repo.holds(tip, head):
+                return True
+        return None if is_lost else False
+
+    def finish(self) -> None:
+        for number, life in self._findings.lives.items():
+            if pull := self._findings.snapshot.pulls.get(number):
+                for count, closing in withdrawals(pull):
+                    is_open = life.sightings[0] < closing.time < (life.closed or float("inf"))
+                    if is_open and f"pull:{number}:closed:{count}" not in self._logged:
+                        self._findings.missing(
+                            f"the closing of #{number} by its author", closing.time
+                        )

@@ -1,0 +1,211 @@
+"""Commands in comments against the log. Each comment is split as the table would have split it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from gitnomic.engine import parser, queries
+from gitnomic.engine.index import Index
+from gitnomic.forges.snapshot import Account, Comment
+from gitnomic.formats.commands import verb_of
+from gitnomic.formats.text import abridged
+from gitnomic.model import clock, limits
+from gitnomic.model.game import Game
+from gitnomic.model.inputs import Command, Refused, Start
+from gitnomic.model.proposal import Choice
+from gitnomic.model.values import composed
+from gitnomic.play import messages
+from gitnomic.play.messages import Message, Request
+from gitnomic.play.runner import Engine
+from gitnomic.referee.audit.findings import Findings, Logged
+from gitnomic.referee.audit.votes import Votes
+from gitnomic.referee.events import comment_origin, identity_of, message_of
+from gitnomic.referee.wording.markup import own_key
+
+
+@dataclass(eq=False)
+class _Line:
+    """One command. `is_heard` is whether its author was then a player or the referee."""
+
+    request: Request
+    is_heard: bool
+    asks_for_a_seat: bool
+    vote: tuple[int | None, Choice] | None
+    is_logged: bool = False
+
+
+@dataclass
+class _Remark:
+    comment: Comment
+    author: Account
+    lines: dict[str, _Line] = field(default_factory=dict)
+
+
+class Remarks:
+    """`logged` has the origin of each message that the log has a record of."""
+
+    def __init__(
+        self, findings: Findings, votes: Votes, engine: Engine, logged: Collection[str]
+    ) -> None:
+        self._findings, self._votes, self._engine = findings, votes, engine
+        snapshot, voices = findings.snapshot, findings.memory.voices
+        every = sorted((*snapshot.openings, *snapshot.comments), key=lambda c: (c.time, c.id))
+        self._comments = {comment_origin(c.id, c.issue): c for c in every if not own_key(c, voices)}
+        self._unread = [c for origin, c in reversed(self._comments.items()) if origin not in logged]
+        self._remarks: dict[int, _Remark] = {}
+        self._pulls = {life.number: pull for pull, life in findings.lives.items()}
+        # When each account was answered as a stranger, and the last command that came in its turn.
+        self._answered: dict[int, list[int]] = {}
+        self._last = (0, 0, 0)
+
+    def order_of(self, origin: str, time: int) -> tuple[float, float]:
+        comment = self._comments.get(message_of(origin))
+        return (time, comment.id if comment else float("-inf"))
+
+    def advance(self, game: Game, until: tuple[float, float]) -> None:
+        """Reads the comments before that moment of which the log has nothing."""
+        while self._unread and (self._unread[-1].time, self._unread[-1].id) < until:
+            self._read(game, self._unread.pop())
+
+    def _is_heard(self, game: Game, author: Account) -> bool:
+        actor = self._findings.actor(game, author)
+        return actor.playing or actor.referee
+
+    def _read(self, game: Game, comment: Comment, is_heard: bool = False) -> None:
+        author = comment.author
+        if author is None or author.bot or comment.id in self._remarks:
+            return
+        is_heard = is_heard or self._is_heard(game, author)
+        origin = comment_origin(comment.id, comment.issue)
+        message = Message(
+            identity_of(author), messages.lines_of(comment.body), origin, overheard=True
+        )
+        found = messages.split(
+            game,
+            message,
+            is_heard,
+            lambda lines: self._engine.ask(queries.are_commands, game, lines),
+        )
+        remark = _Remark(comment, author)
+        for request in found:
+            asks, vote = (
+                parser.asks_for_a_seat(game, request.text),
+                parser.read_vote(game, request.text),
+            )
+            remark.lines[request.origin] = _Line(request, is_heard, asks, vote)
+        if found:
+            self._remarks[comment.id] = remark
+
+    def _pull_of(self, remark: _Remark, line: _Line) -> int:
+        """The pull request that it is a vote on, if it is one."""
+        if line.vote is None:
+            return 0
+        return remark.comment.issue if line.vote[0] is None else self._pulls.get(line.vote[0], 0)
+
+    def see(self, at: Logged, after: Game) -> None:
+        findings, given = self._findings, at.record.input
+        comment = self._comments.get(message_of(given.origin))
+        if comment is None:
+            return findings.doubt(at, "its comment has been deleted, or was never made")
+        # A referee's first move is what makes them known to the game.
+        self._read(at.game, comment, given.actor.casefold() == given.referee.casefold())
+        remark = self._remarks.get(comment.id)
+        line = remark.lines.get(given.origin) if remark else None
+        if remark and line:
+            self._tick_off(remark, line, after)
+        if not findings.is_by(at, comment.author):
+            return None
+        if comment.edited:
+            return findings.doubt(at, "its comment has been edited")
+        move = given.move
+        if isinstance(move, Refused) and move.text == messages.blanked(move.text):
+            return findings.doubt(at, "its words were left out, as not fit to store")
+        if not (remark and line and self._says(at, remark, line)):
+            return findings.wrong(
+                at, f"nobody made this move: its comment on #{comment.issue} differs"
+            )
+        if isinstance(move, Refused) and not self._has_cause(at, remark, line):
+            return findings.wrong(at, "it was turned down unplayed, and the forge shows no cause")
+        return self._confirm(at, remark, line)
+
+    def _tick_off(self, remark: _Remark, line: _Line, after: Game) -> None:
+        line.is_logged, lines = True, list(remark.lines.values())
+        if not line.is_heard:
+            self._answered.setdefault(remark.author.id, []).append(remark.comment.time)
+        if pull := self._pull_of(remark, line):
+            self._votes.note(pull, remark.author, remark.comment.time)
+        for later in lines[lines.index(line) + 1 :]:
+            later.is_heard = self._is_heard(after, remark.author)
+
+    def _says(self, at: Logged, remark: _Remark, line: _Line) -> bool:
+        move, request = at.record.input.move, line.request
+        text, most = composed(request.text), limits.COMMAND_LENGTH + 1
+        if isinstance(move, Refused):
+            return move.text in (t[: limits.REFUSED_LENGTH] for t in (text, request.text))
+        if request.turned_down or not isinstance(move, Command | Start):
+            return False
+        is_typed = move.text in (text[:most], request.text[:most])
+        if isinstance(move, Start):
+            return is_typed
+        life = self._findings.lives.get(remark.comment.issue)
+        if line.vote and not is_typed:
+            number = life.number if life and line.vote[0] is None else line.vote[0]
+            return (
+                parser.read_vote(at.game, move.text) == (number, line.vote[1])
+                and not move.attachment
+            )
+        is_about = move.about in (None, life and life.number)
+        return (
+            is_typed
+            and is_about
+            and move.attachment in (request.attachment[:most], *([""] if line.vote else []))
+        )
+
+    def _has_cause(self, at: Logged, remark: _Remark, line: _Line) -> bool:
+        """The forge's front end refuses a few commands itself, and the gate those of format 2."""
+        verb, pull = verb_of(line.request.text), self._pull_of(remark, line)
+        if line.request.turned_down or not line.is_heard or verb in ("submit", "start"):
+            return True
+        if line.vote and not self._findings.actor(at.game, remark.author).playing:
+            return True
+        if pull:
+            return self._findings.may_have_waited(pull, remark.comment.time)
+        call = parser.parse(at.game, Index(), line.request.text)
+        return isinstance(call, parser.KernelCall) and call.kernel.since > at.game.format
+
+    def _confirm(self, at: Logged, remark: _Remark, line: _Line) -> None:
+        findings, made, pull = self._findings, remark.comment.time, self._pull_of(remark, line)
+        turn = (made, remark.comment.id, list(remark.lines).index(line.request.origin))
+        if at.record.input.time == made and not (pull and findings.may_have_waited(pull, made)):
+            last, self._last = self._last, turn
+            if turn < last:
+                return findings.doubt(at, "it is logged after a command that came later")
+        if pull in findings.lives and pull in findings.snapshot.pulls:
+            return self._votes.confirm(at, findings.snapshot.pulls[pull], made, None)
+        return findings.confirm(at, made, pull)
+
+    def finish(self, waiting: Collection[int]) -> None:
+        """`waiting` has the comments that a run has read, and not yet played."""
+        findings, memory = self._findings, self._findings.memory
+        for remark in self._remarks.values():
+            comment = remark.comment
+            for line in remark.lines.values():
+                if line.is_logged or self._leaves_no_record(remark, line):
+                    continue
+                text, where = abridged(line.request.text, 60), f"#{comment.issue}"
+                what = f"{remark.author.login}'s `{text}` on {where} at {clock.iso(comment.time)}"
+                if comment.edited:
+                    findings.verdict.unchecked.append(f"{what} is not logged, and has been edited")
+                elif comment.id in waiting:
+                    findings.verdict.unchecked.append(f"{what} waits for the referee's next run")
+                else:
+                    is_read = comment.id in memory.seen or comment.time < memory.cursor
+                    findings.missing(what, comment.time, is_read)
+
+    def _leaves_no_record(self, remark: _Remark, line: _Line) -> bool:
+        text, time, pull = line.request.text, remark.comment.time, self._pull_of(remark, line)
+        if not line.is_heard:
+            answers = self._answered.get(remark.author.id, ())
+            return not line.asks_for_a_seat or any(0 <= time - t < clock.DAY for t in answers)
+        if pull:
+            return self._votes.is_overtaken(pull, remark.author, time)
+        return parser.only_reads(text) or verb_of(text) == "submit"

@@ -1,0 +1,92 @@
+"""Reviews against the log, and why a vote may rightly be missing from it."""
+
+from collections import defaultdict
+
+from gitnomic.engine.parser import read_vote
+from gitnomic.forges.snapshot import Account, PullRequest, Review
+from gitnomic.model.game import Game
+from gitnomic.model.inputs import Command
+from gitnomic.referee.audit.findings import Findings, Logged
+
+
+class Votes:
+    def __init__(self, findings: Findings, can_be_deleted: bool) -> None:
+        self._findings, self._can_be_deleted = findings, can_be_deleted
+        pulls = findings.snapshot.pulls.values()
+        self._reviews = {f"review:{r.id}": (pull, r) for pull in pulls for r in pull.reviews}
+        self._unread = sorted(self._reviews, key=lambda origin: -self._reviews[origin][1].time)
+        self._players: set[str] = set()
+        self._logged: set[str] = set()
+        # When each account last made a vote that was logged, on each pull request.
+        self._last: dict[tuple[int, int], int] = defaultdict(int)
+
+    def advance(self, game: Game, until: float) -> None:
+        """Notes which of the reviews before that time were by players."""
+        while self._unread and (review := self._reviews[self._unread[-1]][1]).time < until:
+            origin, author = self._unread.pop(), review.author
+            seat = author and not author.bot and self._findings.actor(game, author)
+            # Within one second, a review may have come before its author's /join.
+            if seat and seat.playing and game.roster[seat.name].joined < review.time:
+                self._players.add(origin)
+
+    def note(self, pull: int, author: Account, time: int) -> None:
+        self._last[pull, author.id] = max(self._last[pull, author.id], time)
+
+    def is_overtaken(self, pull: int, author: Account, time: int) -> bool:
+        """A vote that waits gives way to the same voter's next."""
+        return self._findings.may_have_waited(pull, time) and self._last[pull, author.id] >= time
+
+    def see(self, at: Logged) -> None:
+        findings, given = self._findings, at.record.input
+        self._logged.add(given.origin)
+        if given.origin not in self._reviews:
+            is_whole = findings.lives.keys() <= findings.snapshot.pulls.keys()
+            if self._can_be_deleted or not is_whole:
+                return findings.doubt(at, "its review has been deleted, or was never made")
+            return findings.wrong(at, "nobody made this review")
+        pull, review = self._reviews[given.origin]
+        life = findings.lives.get(pull.number)
+        if not (findings.is_by(at, review.author) and review.author):
+            return None
+        self.note(pull.number, review.author, review.time)
+        cast = read_vote(at.game, given.move.text) if isinstance(given.move, Command) else None
+        if not life or cast != (life.number, review.choice):
+            return findings.wrong(at, f"its review is a vote {review.choice} #{pull.number}")
+        return self.confirm(at, pull, review.time, review)
+
+    def confirm(self, at: Logged, pull: PullRequest, made: int, review: Review | None) -> None:
+        """A vote that is older than its revision counts only if nothing changed under it."""
+        findings, move = self._findings, at.record.input.move
+        proposal = at.game.proposals.get(findings.lives[pull.number].number)
+        cast = read_vote(at.game, move.text) if isinstance(move, Command) else None
+        if proposal and proposal.pull and made < proposal.revised and cast and cast[1] != "against":
+            if any(made < push.time <= proposal.revised for push in pull.force_pushes):
+                return findings.wrong(at, f"#{pull.number} was force-pushed after this vote")
+            if review.commit != proposal.pull.head if review else proposal.revision:
+                return findings.doubt(at, "the vote is older than the revision that it counts for")
+        return findings.confirm(at, made, pull.number)
+
+    def finish(self) -> None:
+        for origin, (pull, review) in self._reviews.items():
+            if origin in self._players and origin not in self._logged:
+                self._account_for(pull, review)
+
+    def _account_for(self, pull: PullRequest, review: Review) -> None:
+        findings, life = self._findings, self._findings.lives.get(pull.number)
+        if not (life and review.author) or self.is_overtaken(
+            pull.number, review.author, review.time
+        ):
+            return
+        counted = next((time for time in life.sightings if time >= review.time), review.time)
+        if life.closed is not None and life.closed <= counted:
+            return
+        what = (
+            f"{review.author.login}'s review {review.id} of #{pull.number}, a vote {review.choice},"
+        )
+        tracked = findings.memory.pulls.get(pull.number)
+        is_early = review.time < life.sightings[0]
+        is_unsure = findings.has_moved(pull.number) or review.commit != pull.head
+        if review.choice == "for" and (is_unsure or (is_early and life.merges)):
+            findings.verdict.unchecked.append(f"{what} is not logged, and may be on other changes")
+        else:
+            findings.missing(what, review.time, bool(tracked and review.id in tracked.reviews))
