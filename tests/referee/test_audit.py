@@ -11,8 +11,11 @@ from msgspec.structs import replace
 from gitnomic.formats.proposalfile import read_draft
 from gitnomic.model import effects as e
 from gitnomic.model.config import DiceSource
+from gitnomic.model.identity import Identity
 from gitnomic.model.inputs import Checkpoint, Command, Due, Input, Propose, Refused
 from gitnomic.model.record import Record, Seed
+from gitnomic.play.messages import Message
+from gitnomic.play.table import stored_table
 from gitnomic.play.verify import verify
 from tests.support.forgery import place_of, replayed, reseal, with_input, with_move
 from tests.support.games import git, gitnomic
@@ -99,6 +102,15 @@ def turn_down(records):
     records[-1] = with_input(records[-1], move=Refused("/act waves", "It was edited."))
 
 
+def set_aside(records):
+    change("/vote 1 for", move=Refused("/vote for", "Vote again."))(records)
+
+
+def propose_again(records):
+    again = [record for record in records if isinstance(record.input.move, Propose)][1]
+    records.append(with_input(again, time=records[-1].input.time))
+
+
 CHEATS = {
     "a flipped review": (reword("/vote 3 against", "/vote 3 for"), "is a vote against #4"),
     "a flipped command": (reword("/vote 1 for", "/vote 1 against"), "nobody made this move"),
@@ -114,6 +126,8 @@ CHEATS = {
     "a dropped withdrawal": (drop("/withdraw 2"), "closing of #3 by its author was never logged"),
     "a vote held past the deadline": (delay, "and is logged at"),
     "a refusal with no cause": (turn_down, "the forge shows no cause"),
+    "a vote that is set aside": (set_aside, "the forge shows no cause"),
+    "a withdrawn proposal made again": (propose_again, "#3 did not make this move then"),
     "other changes": (swap_proposal, "its changes are not those of #2"),
 }
 
@@ -143,6 +157,57 @@ def test_what_the_forge_cannot_show_is_listed_and_is_no_failure(game, monkeypatc
         listed, ["edited", "deleted", "another front end", "next run"], strict=True
     ):
         assert words in line
+
+
+def test_a_revised_proposal_gives_no_cover_for_losing_a_vote_or_going_back(game, runner):
+    pull = game.propose("bob")
+    game.hub.push(pull, idea("Pie"))
+    game.sync()
+    game.say("cy", "/vote against", on=pull)
+    game.sync()
+    *rest, first, second, vote = game.records
+    back = with_move(with_input(first, time=vote.input.time), revises=4)
+    refused = with_input(vote, move=Refused("/vote against", "Vote again."))
+    reseal(game.root, replayed(runner, [*rest, first, second, refused, back]))
+    assert [problem.line - len(rest) for problem in game.audited().problems] == [3, 4]
+
+
+def deleting_a_join(game):
+    first = game.say("eve", "/join")
+    game.sync()
+    del game.hub.comments[first.id]
+    game.say("eve", "/join")
+
+
+def leaving_after_a_review(game):
+    pull = game.hub.open_pull("ann", idea(), draft=True)
+    game.hub.review("bob", pull)
+    game.sync()
+    game.say("bob", "/leave")
+    game.hub.issues[pull].draft = False
+
+
+def replacing_the_referee(game):
+    game.configure({"referee": "ann"})
+    game.say("host", "/remove bob")
+
+
+def playing_from_a_clone(game):
+    game.say("bob", "/act waves")
+    game.wait(5)
+    with stored_table(game.root, lambda: game.hub.now) as table:
+        table.say(Message(Identity("host"), "/remove bob", time=game.hub.now))
+
+
+@pytest.mark.parametrize(
+    "play", [deleting_a_join, leaving_after_a_review, replacing_the_referee, playing_from_a_clone]
+)
+def test_honest_play_is_no_problem(game, play):
+    play(game)
+    game.wait(100)
+    game.say("cy", "/act nods")
+    game.sync()
+    game.assert_sound()
 
 
 def test_first_rules_that_the_repository_did_not_show_are_listed(game, runner):

@@ -152,6 +152,7 @@ def test_a_long_run_pushes_as_it_goes_and_the_next_carries_on(game, request, tmp
     assert int(git(game.hub.origin, "rev-list", "--count", f"{head}..main")) >= 4
     assert sum(isinstance(record.input.move, Fire) for record in expected[first:]) == 12
     assert game.records == expected
+    assert game.audited(game.clone("shallow", "--depth=3")).problems == []
     game.assert_sound()
 
 
@@ -192,6 +193,34 @@ def test_heads_that_there_is_no_time_to_read_are_read_after_a_push(game, monkeyp
     assert len(game.sync(pace=Pace(run_seconds=0)).records) == 1
     game.sync()
     assert [p.title for p in game.game.proposals.values()] == ["Tea", "Cake", "Jam"]
+    game.assert_sound()
+
+
+@pytest.mark.parametrize("kind", [{"draft": True}, {"base": "other"}], ids=["drafts", "stacked"])
+def test_pull_requests_that_are_no_proposals_keep_none_from_being_read(game, monkeypatch, kind):
+    monkeypatch.setattr(reading, "_SECONDS", 0)
+    for title in ("Tea", "Cake"):
+        game.hub.open_pull("ann", idea(title), **kind)
+    pull = game.hub.open_pull("bob", idea())
+    assert game.sync(pace=Pace(run_seconds=20)).warnings == []
+    assert game.proposal().pull.number == pull
+    game.assert_idle()
+
+
+def test_a_run_that_only_refuses_also_pauses_and_makes_progress(game):
+    pulls = [game.hub.open_pull("ann", changes(f"## Repeal {n}")) for n in (7, 8)]
+    for answered in ([1, 0], [1, 1]):
+        game.sync(pace=Pace(push_seconds=0, run_seconds=0))
+        assert [len(game.said(pull)) for pull in pulls] == answered
+
+
+def test_a_vote_that_waits_through_a_pause_is_answered(game):
+    pull = game.propose()
+    game.hub.push(pull, idea("Tea"))
+    waiting = game.say("bob", "/vote for", on=pull)
+    game.hub.close("ann", pull)
+    game.sync(pace=Pace(push_records=1))
+    assert "Refused" in game.reply(waiting)
     game.assert_sound()
 
 

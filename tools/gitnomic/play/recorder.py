@@ -62,6 +62,8 @@ class Recorder:
         # Where `seeds` come from, for the log to note.
         self.source: DiceSource | None = None
         self.stopwatch = Stopwatch()
+        # How many inputs have been stepped, kept or not.
+        self.attempts = 0
         self.stretches: list[Stretch] = []
         self._timetable = Timetable(game)
         self._cut = True
@@ -72,6 +74,7 @@ class Recorder:
             given = replace(given, referee=self.referee)
         if self.source != self.game.dice:
             given = replace(given, dice=self.source)
+        self.attempts += 1
         return self.runner.step(self.game, given, self.seeds(self.game.seq + 1))
 
     def keep(self, record: Record, game: Game) -> Record:

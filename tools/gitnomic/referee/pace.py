@@ -23,13 +23,12 @@ class Pace:
         return time.monotonic() - self.began >= self.run_seconds
 
     def stint(self, table: Table) -> Callable[[], bool]:
-        """Says when the table has played enough, from now, for one push."""
-        first, began = table.game.seq, time.monotonic()
-        table.recorder.stopwatch = self.stopwatch
+        """Says when the table has played enough for one push. What is refused counts too."""
+        recorder, began = table.recorder, time.monotonic()
+        recorder.stopwatch = self.stopwatch
 
         def is_enough() -> bool:
-            played = table.game.seq - first
             is_late = time.monotonic() - began >= self.push_seconds
-            return played >= (1 if is_late else self.push_records)
+            return recorder.attempts >= (1 if is_late else self.push_records)
 
         return is_enough

@@ -153,7 +153,9 @@ class Sync:
         if plan.paused:
             agenda.put_back(plan.memory, plan.agenda.events, seen.snapshot)
         if plan.finished or plan.paused:
-            self._commit(store, plan, {}, self._has_own_news(plan.memory, seen))
+            # Unless what has been dealt with is remembered, the rest is never reached.
+            is_part = plan.paused or seen.is_partial
+            self._commit(store, plan, {}, is_part or self._has_own_news(plan.memory, seen))
             self._sieve.passed(for_good=plan.finished)
         else:
             plan = self._roll(store, plan.memory, self._seal(store, plan))

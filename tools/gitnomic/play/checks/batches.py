@@ -35,6 +35,7 @@ class Sealed(Struct, frozen=True):
     round: int
     first: int
     agenda: _Agenda
+    done: int = 0
     commit: str = ""
 
 
@@ -46,7 +47,8 @@ def sealed_in(history: History) -> dict[tuple[int, int], Sealed]:
             batch = msgspec.structs.replace(
                 msgspec.json.decode(data, type=Sealed), commit=commits[0]
             )
-            found.setdefault((batch.first, batch.round), batch)
+            if not batch.done:
+                found.setdefault((batch.first, batch.round), batch)
     return found
 
 

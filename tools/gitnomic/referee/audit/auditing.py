@@ -13,7 +13,7 @@ from gitnomic.play.checks.releases import Releases
 from gitnomic.play.checks.verdict import Verdict
 from gitnomic.play.runner import Runner
 from gitnomic.referee.audit import pushes, settings
-from gitnomic.referee.audit.findings import Findings, Life, Logged
+from gitnomic.referee.audit.findings import LAG, Findings, Life, Logged
 from gitnomic.referee.audit.proposals import Proposals
 from gitnomic.referee.audit.remarks import Remarks
 from gitnomic.referee.audit.votes import Votes
@@ -27,7 +27,6 @@ from gitnomic.store.history import History
 from gitnomic.store.state_files import SEALED
 from gitnomic.store.store import steady
 
-_LAG = 60
 _NEVER = float("inf")
 
 
@@ -41,11 +40,11 @@ class _Survey:
         self.batches: dict[tuple[int, int], BeaconConfig] = {}
         # The time of the last record, and of the last move from the forge.
         self.time = self.latest = 0
-        source = None
+        self.referee, source = "", None
         for record, _, _ in log.entries(root):
             given, source = record.input, record.input.dice or source
             self.messages.add(message_of(given.origin))
-            self.time = given.time
+            self.time, self.referee = given.time, given.referee or self.referee
             self.latest = given.time if given.account else self.latest
             if isinstance(given.move, Propose) and given.move.pull:
                 self.pulls.add(given.move.pull.number)
@@ -74,11 +73,13 @@ def audit(
         verdict.confirmed = 0
         verdict.unchecked += snapshot.warnings
         # The cursor is the host's word, but a run that logged one move has seen all before it.
-        horizon = max(min(memory.cursor, survey.time), survey.latest - _LAG)
+        horizon = max(min(memory.cursor, survey.time), survey.latest - LAG)
         horizon = (
             min([horizon, *(event.time for event in batch.agenda.events)]) if batch else horizon
         )
-        findings = Findings(verdict, snapshot, memory, survey.lives, horizon)
+        findings = Findings(
+            verdict, snapshot, memory, survey.lives, horizon, config.referee or survey.referee
+        )
         votes = Votes(findings, can_be_deleted=not reviews_last)
         remarks = Remarks(findings, votes, runner, survey.messages)
         proposals = Proposals(findings, clone, history, Reader(runner))
@@ -105,6 +106,7 @@ def _go_through(
     check_settings: Callable[[Logged], None],
 ) -> None:
     game, releases, origins = Game(), Releases(), set[str]()
+    last_read = 0
     for record, file, line in log.entries(root):
         at, given = Logged(record, game, file, line), record.input
         after, kind = log.folded(game, record, file, line), given.origin.partition(":")[0]
@@ -114,7 +116,7 @@ def _go_through(
         if isinstance(given.move, Due | Checkpoint):
             pass
         elif kind not in ("comment", "issue", "review", "pull"):
-            findings.elsewhere = given.time
+            findings.gaps.append((last_read, given.time))
             if given.account:
                 findings.wrong(at, "it is logged as from the forge, and names nothing there")
             else:
@@ -123,11 +125,13 @@ def _go_through(
             findings.wrong(at, "this move was made once, and is logged again")
         elif kind == "pull":
             proposals.see(at, releases.is_earlier)
+            votes.see_sighting(at)
         elif kind == "review":
             votes.see(at)
         else:
             remarks.see(at, after)
         if given.account:
+            last_read = given.time
             check_settings(at)
         # One head may be offered again, after a refusal or another head.
         origins.update([] if isinstance(given.move, Propose) else [given.origin])

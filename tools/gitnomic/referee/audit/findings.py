@@ -15,7 +15,7 @@ from gitnomic.referee.events import identity_of
 from gitnomic.referee.memory import Memory
 
 # A forge may show a comment a little late, and the log's clock cannot go back for it.
-_LAG = clock.MINUTE
+LAG = clock.MINUTE
 
 
 class Logged(NamedTuple):
@@ -48,8 +48,14 @@ class Findings:
     lives: dict[int, Life]
     # Up to when a run has surely read the forge.
     horizon: int
-    # The time of the latest move from another front end.
-    elsewhere: int = 0
+    # The referee now.
+    referee: str
+    # Each span from a move on the forge to a later one from another front end. That one may have
+    # overtaken what was said on the forge meanwhile.
+    gaps: list[tuple[int, int]] = field(default_factory=list)
+
+    def was_overtaken(self, time: int) -> bool:
+        return any(start - LAG <= time <= end for start, end in self.gaps)
 
     def actor(self, game: Game, account: Account) -> Actor:
         return recognise(game, identity_of(account), game.referee, self.memory.pin)[0]
@@ -73,7 +79,11 @@ class Findings:
 
     def missing(self, what: str, time: int, is_read: bool = False) -> None:
         """Something that a player did is not in the log."""
-        if is_read or time < self.horizon:
+        if self.was_overtaken(time):
+            self.verdict.unchecked.append(
+                f"{what} is not logged, and a move from elsewhere came first"
+            )
+        elif is_read or time < self.horizon:
             self.verdict.problems.append(Problem(f"{what} was never logged"))
         else:
             self.verdict.unchecked.append(f"{what} waits for the referee's next run")
@@ -96,7 +106,7 @@ class Findings:
         """All else agrees, so only its time is left. `voted_on` is a vote's pull request."""
         time, life = at.record.input.time, self.lives.get(voted_on)
         when = f"it was made at {clock.iso(made)}, and is logged at {clock.iso(time)}"
-        was_behind = time == at.game.time and (time - made <= _LAG or made <= self.elsewhere)
+        was_behind = time == at.game.time and (time - made <= LAG or self.was_overtaken(made))
         if time == made or (time > made and life and time in life.sightings):
             self.verdict.confirmed = (self.verdict.confirmed or 0) + 1
         elif time > made and (was_behind or (voted_on and self.may_have_waited(voted_on, made))):

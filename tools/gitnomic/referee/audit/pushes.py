@@ -53,6 +53,8 @@ def check_batches(
     sealed, times = sealed_in(history), {push.after: push.time for push in reversed(pushes)}
     for (first, number), beacon in rolled.items():
         batch, what = sealed.get((first, number)), f"record {first}: its batch for round {number}"
+        # The oldest commit of a shallow clone need not be the one that sealed it.
+        batch = batch if batch and batch.commit != history.commits[0] else None
         time = batch and (times.get(batch.commit) or _arrival(repo, pushes, batch.commit))
         if not time:
             verdict.unchecked.append(f"{what} was pushed at a time that the forge does not show")

@@ -37,6 +37,8 @@ class _Line:
 class _Remark:
     comment: Comment
     author: Account
+    # Set if they were heard only as a referee who has since been replaced, at an unknown time.
+    is_deposed: bool
     lines: dict[str, _Line] = field(default_factory=dict)
 
 
@@ -54,7 +56,7 @@ class Remarks:
         self._remarks: dict[int, _Remark] = {}
         self._pulls = {life.number: pull for pull, life in findings.lives.items()}
         # When each account was answered as a stranger, and the last command that came in its turn.
-        self._answered: dict[int, list[int]] = {}
+        self._answered: dict[str, list[int]] = {}
         self._last = (0, 0, 0)
 
     def order_of(self, origin: str, time: int) -> tuple[float, float]:
@@ -85,7 +87,9 @@ class Remarks:
             is_heard,
             lambda lines: self._engine.ask(queries.are_commands, game, lines),
         )
-        remark = _Remark(comment, author)
+        actor = self._findings.actor(game, author)
+        is_replaced = actor.name.casefold() != self._findings.referee.casefold()
+        remark = _Remark(comment, author, actor.referee and not actor.playing and is_replaced)
         for request in found:
             asks, vote = (
                 parser.asks_for_a_seat(game, request.text),
@@ -104,6 +108,12 @@ class Remarks:
     def see(self, at: Logged, after: Game) -> None:
         findings, given = self._findings, at.record.input
         comment = self._comments.get(message_of(given.origin))
+        if not ((seat := at.game.seat_of_account(given.account)) and seat.status == "playing"):
+            self._answered.setdefault(given.account, []).append(
+                comment.time if comment else given.time
+            )
+        if comment is None or comment.edited:
+            self._votes.note_unseen(at)
         if comment is None:
             return findings.doubt(at, "its comment has been deleted, or was never made")
         # A referee's first move is what makes them known to the game.
@@ -125,14 +135,14 @@ class Remarks:
             )
         if isinstance(move, Refused) and not self._has_cause(at, remark, line):
             return findings.wrong(at, "it was turned down unplayed, and the forge shows no cause")
+        if isinstance(move, Refused) and self._could_have_counted(at, remark, line):
+            return findings.doubt(at, "the vote was set aside, as perhaps on other changes")
         return self._confirm(at, remark, line)
 
     def _tick_off(self, remark: _Remark, line: _Line, after: Game) -> None:
         line.is_logged, lines = True, list(remark.lines.values())
-        if not line.is_heard:
-            self._answered.setdefault(remark.author.id, []).append(remark.comment.time)
         if pull := self._pull_of(remark, line):
-            self._votes.note(pull, remark.author, remark.comment.time)
+            self._votes.note(pull, str(remark.author.id), remark.comment.time)
         for later in lines[lines.index(line) + 1 :]:
             later.is_heard = self._is_heard(after, remark.author)
 
@@ -167,10 +177,20 @@ class Remarks:
             return True
         if line.vote and not self._findings.actor(at.game, remark.author).playing:
             return True
+        if line.vote and self._could_have_counted(at, remark, line):
+            is_sure = line.vote[1] == "against"
+            return not is_sure and self._findings.may_have_waited(pull, remark.comment.time)
         if pull:
             return self._findings.may_have_waited(pull, remark.comment.time)
         call = parser.parse(at.game, Index(), line.request.text)
         return isinstance(call, parser.KernelCall) and call.kernel.since > at.game.format
+
+    def _could_have_counted(self, at: Logged, remark: _Remark, line: _Line) -> bool:
+        """Whether it is a player's vote on a pull request that was then an open proposal."""
+        life = self._findings.lives.get(self._pull_of(remark, line))
+        is_open = life is not None and life.number in at.game.proposals
+        is_players = self._findings.actor(at.game, remark.author).playing
+        return is_open and is_players and not line.request.turned_down
 
     def _confirm(self, at: Logged, remark: _Remark, line: _Line) -> None:
         findings, made, pull = self._findings, remark.comment.time, self._pull_of(remark, line)
@@ -195,6 +215,10 @@ class Remarks:
                 what = f"{remark.author.login}'s `{text}` on {where} at {clock.iso(comment.time)}"
                 if comment.edited:
                     findings.verdict.unchecked.append(f"{what} is not logged, and has been edited")
+                elif remark.is_deposed:
+                    findings.verdict.unchecked.append(
+                        f"{what} is not logged, and is an old referee's"
+                    )
                 elif comment.id in waiting:
                     findings.verdict.unchecked.append(f"{what} waits for the referee's next run")
                 else:
@@ -204,7 +228,7 @@ class Remarks:
     def _leaves_no_record(self, remark: _Remark, line: _Line) -> bool:
         text, time, pull = line.request.text, remark.comment.time, self._pull_of(remark, line)
         if not line.is_heard:
-            answers = self._answered.get(remark.author.id, ())
+            answers = self._answered.get(str(remark.author.id), ())
             return not line.asks_for_a_seat or any(0 <= time - t < clock.DAY for t in answers)
         if pull:
             return self._votes.is_overtaken(pull, remark.author, time)

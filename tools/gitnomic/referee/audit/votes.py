@@ -4,8 +4,9 @@ from collections import defaultdict
 
 from gitnomic.engine.parser import read_vote
 from gitnomic.forges.snapshot import Account, PullRequest, Review
+from gitnomic.model.effects import Voted
 from gitnomic.model.game import Game
-from gitnomic.model.inputs import Command
+from gitnomic.model.inputs import Command, Propose
 from gitnomic.referee.audit.findings import Findings, Logged
 
 
@@ -18,7 +19,7 @@ class Votes:
         self._players: set[str] = set()
         self._logged: set[str] = set()
         # When each account last made a vote that was logged, on each pull request.
-        self._last: dict[tuple[int, int], int] = defaultdict(int)
+        self._last: dict[tuple[int, str], int] = defaultdict(int)
 
     def advance(self, game: Game, until: float) -> None:
         """Notes which of the reviews before that time were by players."""
@@ -29,17 +30,39 @@ class Votes:
             if seat and seat.playing and game.roster[seat.name].joined < review.time:
                 self._players.add(origin)
 
-    def note(self, pull: int, author: Account, time: int) -> None:
-        self._last[pull, author.id] = max(self._last[pull, author.id], time)
+    def see_sighting(self, at: Logged) -> None:
+        """A review that waited for this proposal is not counted if its author has left since."""
+        move, findings = at.record.input.move, self._findings
+        pull = (
+            findings.snapshot.pulls.get(move.pull.number)
+            if isinstance(move, Propose) and move.pull
+            else None
+        )
+        for review in pull.reviews if pull else ():
+            if review.author and not findings.actor(at.game, review.author).playing:
+                self._players.discard(f"review:{review.id}")
+
+    def note(self, pull: int, account: str, time: int) -> None:
+        self._last[pull, account] = max(self._last[pull, account], time)
+
+    def note_unseen(self, at: Logged) -> None:
+        """Takes the log's word for a vote that the forge no longer shows as it was."""
+        for effect in at.record.effects:
+            proposal = at.game.proposals.get(effect.number) if isinstance(effect, Voted) else None
+            if proposal and (pull := proposal.pull):
+                self.note(pull.number, at.record.input.account, at.record.input.time)
 
     def is_overtaken(self, pull: int, author: Account, time: int) -> bool:
         """A vote that waits gives way to the same voter's next."""
-        return self._findings.may_have_waited(pull, time) and self._last[pull, author.id] >= time
+        return (
+            self._findings.may_have_waited(pull, time) and self._last[pull, str(author.id)] >= time
+        )
 
     def see(self, at: Logged) -> None:
         findings, given = self._findings, at.record.input
         self._logged.add(given.origin)
         if given.origin not in self._reviews:
+            self.note_unseen(at)
             is_whole = findings.lives.keys() <= findings.snapshot.pulls.keys()
             if self._can_be_deleted or not is_whole:
                 return findings.doubt(at, "its review has been deleted, or was never made")
@@ -48,7 +71,7 @@ class Votes:
         life = findings.lives.get(pull.number)
         if not (findings.is_by(at, review.author) and review.author):
             return None
-        self.note(pull.number, review.author, review.time)
+        self.note(pull.number, given.account, review.time)
         cast = read_vote(at.game, given.move.text) if isinstance(given.move, Command) else None
         if not life or cast != (life.number, review.choice):
             return findings.wrong(at, f"its review is a vote {review.choice} #{pull.number}")

@@ -66,9 +66,13 @@ def observe(
         found = clone.fetch_heads(heads)
     seen = Observation(snapshot, known, branch=clone.branch)
     numbered = watch(memory).pulls
+    # One that is built on another is read by every run, and so must keep no other waiting.
+    again = {pull.number for pull in stale if _is_still_stacked(pull, memory)}
     # A vote on a proposal needs its head read, so those go first.
-    for pull in sorted(stale, key=lambda pull: (pull.number not in numbered, pull.number)):
-        seen.is_partial |= reader.is_spent
+    for pull in sorted(
+        stale, key=lambda p: (p.number in again, p.number not in numbered, p.number)
+    ):
+        seen.is_partial |= reader.is_spent and pull.number not in again
         if pull.head in found and not reader.is_spent:
             is_heard = pull.number in numbered or (pull.author and reader.is_player(pull.author))
             content = read_head(
@@ -87,6 +91,11 @@ def _moved(pull: PullRequest, tracked: Tracked) -> bool:
     return pull.head != tracked.head or len(pull.force_pushes) > tracked.force_pushes
 
 
+def _is_still_stacked(pull: PullRequest, memory: Memory) -> bool:
+    tracked = memory.pulls.get(pull.number)
+    return tracked is not None and tracked.hindrance == "stacked" and not _moved(pull, tracked)
+
+
 def _must_read(pull: PullRequest, memory: Memory, branch: str) -> bool:
     tracked = memory.pulls.get(pull.number)
     if tracked is None or _moved(pull, tracked):
@@ -102,6 +111,8 @@ def _must_read(pull: PullRequest, memory: Memory, branch: str) -> bool:
     )
     if submitted or tracked.hindrance == "refused":
         return submitted
+    if pull.draft and tracked.hindrance == "draft":
+        return False
     if tracked.hindrance == "stacked" or pull.base != branch:
         return True
     return pull.draft != (tracked.hindrance == "draft")

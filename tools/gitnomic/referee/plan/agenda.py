@@ -29,6 +29,9 @@ def draw_up(
     """The agenda, whose comments the memory's cursor passes. `cut` may leave the last for later."""
     snapshot = seen.snapshot
     timed = [*_comments(seen, memory)]
+    # A vote that waited for a pull request which has since been decided still gets its answer.
+    orders = (ballot.order for ballot in memory.held if ballot.pull not in seen.trails)
+    timed += [((order.time, order.comment), order) for order in orders if order]
     pulls: list[Event] = []
     for number, pull in sorted(snapshot.pulls.items()):
         tracked = memory.pulls.get(number)
