@@ -23,6 +23,17 @@ for name in ("GITHUB_REPOSITORY", "GITHUB_SERVER_URL", "GITHUB_API_URL", "GITEA_
     os.environ.pop(name, None)
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sweep: tries very many cases, or very large ones")
+
+
+def pytest_runtest_setup(item):
+    """Without these, the tests take under five minutes on two cores."""
+    is_wanted = os.environ.get("GITNOMIC_NO_SKIPS") or item.config.option.markexpr
+    if item.get_closest_marker("sweep") and not is_wanted:
+        pytest.skip("a long sweep, which .ci/run and `-m sweep` run")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _quick_sandboxes():
     """Starting each of thousands afresh would take minutes."""

@@ -95,6 +95,7 @@ def check_invariants(table):
 
 
 @pytest.mark.parametrize("seed", ["one", "two"])
+@pytest.mark.sweep
 def test_random_play_causes_no_fault_and_breaks_no_invariant(nweek, seed):
     table = nweek(*SIX, players=("ann", "bob", "cy", "dee"), seed=seed)
     adopt(table, NO_PICTURES)
@@ -118,6 +119,7 @@ def test_random_play_causes_no_fault_and_breaks_no_invariant(nweek, seed):
     assert {"/move", "/throw", "/audit", "/judge", "/plant", "/swap", "/report"} <= set(made)
 
 
+@pytest.mark.sweep
 def test_a_game_left_alone_for_200_nweeks_catches_up(nweek):
     table = nweek(*SIX)
     table.do("ann", "/water auto")

@@ -38,6 +38,7 @@ def play_an_nweek(table, adopted):
     assert table.faults == []
 
 
+@pytest.mark.sweep
 def test_every_subset_of_the_six_loads_and_plays_an_nweek(nweek):
     table = nweek()
     games = {(): table.game}

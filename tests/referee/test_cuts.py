@@ -73,6 +73,7 @@ def essence(record):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.sweep
 def test_the_game_is_the_same_however_the_history_is_cut_into_runs(begun, tmp_path, seed):
     steps, dice = list(history(seed)), random.Random(seed)
     results = []

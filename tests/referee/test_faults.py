@@ -121,6 +121,7 @@ def visible(game):
 
 
 @pytest.mark.parametrize("after", [False, True], ids=["before", "after"])
+@pytest.mark.sweep
 def test_a_run_that_fails_at_any_step_is_finished_by_the_next(
     busy, clean, after, tmp_path, monkeypatch
 ):
@@ -164,6 +165,7 @@ def test_a_push_that_the_forge_declines_is_loud_and_nothing_is_said_of_it(busy, 
         assert (len(game.hub.comments), len(game.game.proposals)) == (comments, 2)
 
 
+@pytest.mark.sweep
 def test_a_second_run_at_any_point_of_the_first_changes_nothing(busy, clean, tmp_path, monkeypatch):
     """The runs meet only at the forge, so the second is run whole before each such step."""
     expected, names = clean

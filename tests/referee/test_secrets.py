@@ -123,6 +123,7 @@ def test_a_secret_that_a_trial_run_puts_together_costs_only_that_trial(game):
 
 
 @pytest.mark.parametrize("dice", ["rehearsal", "beacon"])
+@pytest.mark.sweep
 def test_a_proposal_whose_code_makes_a_secret_on_adoption_is_void_and_no_voter_is_blamed(
     game, request, dice
 ):
@@ -215,6 +216,7 @@ def test_a_batch_is_sealed_without_the_secret_and_every_other_roll_is_made(game,
     assert_kept_out(game, secret)
 
 
+@pytest.mark.sweep
 def test_a_batch_that_must_be_pushed_in_parts_keeps_its_dice(game, beacon, monkeypatch):
     pull = game.propose(files=ASSEMBLING)
     beacon.down = True

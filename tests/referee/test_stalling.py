@@ -23,6 +23,7 @@ from tests.support.hostile import FILL, HOSTILE, UNDECIDED, enacting
 
 EMERGENCY = {"proposals/mend.md": '---\nemergency: true\n---\n## Repeal "Trouble"\n'}
 HOURLY = "def on_begin():\n    set_timer('tick', now() + 3600, every = 3600)\n"
+SLOW = ("a slow builtin", "many timers")
 LOW = {"DAY_FIRINGS": 100, "DAY_STEPS": 5_000_000, "DAY_SECONDS": 0.5, "TRIAL_STEPS": 3_000_000}
 
 
@@ -50,7 +51,9 @@ def assert_move_lands(game):
     assert (record.refusal, "bob acts" in game.reply(asking)) == (None, True)
 
 
-@pytest.mark.parametrize("kind", HOSTILE)
+@pytest.mark.parametrize(
+    "kind", [pytest.param(kind, marks=[pytest.mark.sweep] * (kind in SLOW)) for kind in HOSTILE]
+)
 def test_a_hostile_rule_holds_up_no_move_and_an_emergency_repeals_it(low, game, kind):
     pull = game.hub.open_pull("ann", changes(enacting(HOSTILE[kind])))
     stuck = game.hub.open_pull("bob", changes(enacting(HOSTILE[kind] + UNDECIDED)))
@@ -129,7 +132,7 @@ def busy_day(game):
     game.hub.tick = 0
 
 
-@pytest.mark.parametrize("dice", ["rehearsal", "beacon"])
+@pytest.mark.parametrize("dice", ["rehearsal", pytest.param("beacon", marks=pytest.mark.sweep)])
 def test_a_long_run_pushes_as_it_goes_and_the_next_carries_on(game, request, tmp_path, dice):
     if dice == "beacon":
         request.getfixturevalue("beacon")

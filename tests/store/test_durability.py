@@ -104,6 +104,7 @@ def no_space():
 
 @posix_only
 @pytest.mark.parametrize("act", [kill, no_space])
+@pytest.mark.sweep
 def test_a_write_that_is_stopped_at_any_step_leaves_the_game_whole(ready, act):
     root, vote, states = ready
     found = set()
@@ -149,6 +150,7 @@ def test_the_lock_of_a_killed_git_does_not_block_the_game(ready):
     assert_whole(root, vote, states)
 
 
+@pytest.mark.sweep
 def test_twenty_commands_at_once_lose_none(new_game):
     table = new_game()
     table.save()

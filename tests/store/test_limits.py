@@ -82,6 +82,7 @@ def test_the_commands_in_a_comment(game, over):
 
 
 @both_sides
+@pytest.mark.sweep
 def test_the_state(game, over):
     table = game("action('/fill <key> <n:int>', lambda p, key, n: shared(key).set('x' * n))")
     table.do("ann", f"/fill a {10 * limits.MB}")
@@ -99,6 +100,7 @@ def test_the_steps_of_a_hook(game, over):
 
 
 @both_sides
+@pytest.mark.sweep
 def test_the_steps_of_an_input(game, over):
     table = game("""
         def on_spin():
@@ -128,6 +130,7 @@ def test_the_lines_of_a_proposal(game, over):
 
 
 @both_sides
+@pytest.mark.sweep
 def test_the_paragraphs_of_a_proposal(game, over):
     propose(
         game(),
@@ -143,6 +146,7 @@ def test_the_text_that_changes_read_again(new_game):
 
 
 @both_sides
+@pytest.mark.sweep
 def test_a_record(game, over):
     table = game("""
         def on_fill(n):
@@ -162,6 +166,7 @@ def test_large_proposals_fill_their_room_and_shut_out_no_small_one(new_game):
     assert table.submit("bob", "## Once\n" + "x" * 15_000).record.refusal
 
 
+@pytest.mark.sweep
 def test_the_referees_tasks(game):
     table = game()
     for _ in range(3):
@@ -179,6 +184,7 @@ def test_the_names_that_a_seat_remembers(game):
     assert [bool(table.attempt("ann", f"/own {n}").record.refusal) for n in "abc"] == [0, 0, 1]
 
 
+@pytest.mark.sweep
 def test_deep_state_is_not_indented_into_a_file_that_is_too_large(game):
     table = game(
         "action('/fill', lambda p: shared('x').set([[[[[[[[[[[[[[[[[0] * 600000]]]]]]]]]]]]]]]]))"
