@@ -5,13 +5,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench.measure import Cost, gitnomic
+from bench.measure import Cost, gitnomic, side_by_side
 from gitnomic.play.runner import Runner
 from tests.support.games import Local, rule
 from tests.support.hosted import DAY, Hosted, changes, idea
 from tests.support.hostile import FILL, HOSTILE, UNDECIDED, enacting
 
-FIRINGS = 3000
+FIRINGS, ROUNDS = 3000, 9
 MOST_SLOWDOWN, MOST_RUNS, MOST_MB = 2, 10, 300
 FILES = {
     "490,000 headings": "# a\n" * 490_000,
@@ -21,7 +21,7 @@ FILES = {
 }
 
 
-def firing(folder: Path, others: int) -> float:
+def firing(folder: Path, others: int) -> Cost:
     code = f"""
         def on_begin():
             set_timer("tick", now() + 60, every = 60)
@@ -29,11 +29,11 @@ def firing(folder: Path, others: int) -> float:
                 set_timer("later", now() + days(100), n)
         """
     with Runner() as runner:
-        game = Local.new(folder, runner, None, {"1": rule(code)})
+        game = Local.new(Path(tempfile.mkdtemp(dir=folder)), runner, None, {"1": rule(code)})
         game.do("ref", "/start")
         began = time.perf_counter()
         game.do("ref", f"/wait {FIRINGS}m")
-        return (time.perf_counter() - began) / FIRINGS
+        return Cost((time.perf_counter() - began) / FIRINGS, 0)
 
 
 def run(game: Hosted) -> Cost:
@@ -46,7 +46,8 @@ def run(game: Hosted) -> Cost:
 
 
 def main(folder: Path) -> bool:
-    few, many = (firing(folder / f"timers-{count}", count) for count in (0, 4900))
+    costs = side_by_side(lambda: firing(folder, 0), lambda: firing(folder, 4900), ROUNDS)
+    few, many = (cost.seconds for cost in costs)
     times = f"{many * 1000:.2f} ms / {few * 1000:.2f} ms"
     print(f"A firing, among 4,900 timers / alone: {times}, {many / few:.2f}x")
     is_met = many / few <= MOST_SLOWDOWN

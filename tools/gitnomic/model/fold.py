@@ -92,7 +92,7 @@ def apply(game: Game, effect: e.Effect) -> Game:
 
 
 def _without(table: dict[str, T], key: str) -> dict[str, T]:
-    """A plain copy is one move of memory, and looks at no entry."""
+    """A plain copy runs no Python for each entry, which counts among thousands of timers."""
     rest = table.copy()
     rest.pop(key, None)
     return rest
