@@ -70,6 +70,7 @@ def test_repealing_one_of_the_six_leaves_a_working_game(nweek, name):
     table.do("ref", "/wait 20d")
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "ref", ["1", "19", "21", "27", "127", "200", "625", "pieces/1", "pieces/2"]
 )

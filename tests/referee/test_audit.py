@@ -296,6 +296,7 @@ def named(verdict):
     return verdict.problems or verdict.differences or verdict.notes or verdict.unchecked
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("half", [0, 1])
 def test_any_one_alteration_is_named(game, runner, half):
     honest, by_verify, by_forge = game.records, 0, 0

@@ -16,7 +16,9 @@ from tests.support.hosted import DAY, HALL, RULES, changes, idea
 TOKEN = "ghp" + "_" + "a1B2" * 9
 # Only the forge knows this kind.
 RARE = "rare" + "0123456789"
-BOTH = pytest.mark.parametrize("secret", [TOKEN, RARE], ids=["known", "unknown"])
+# A secret of an unknown kind is found by trying one push after another.
+SEARCHED = pytest.param(RARE, marks=pytest.mark.sweep)
+BOTH = pytest.mark.parametrize("secret", [TOKEN, SEARCHED], ids=["known", "unknown"])
 ASSEMBLING = changes('## Once\n\n```starlark\nshared("key").set("rare" + "0123456789")\n```')
 
 
@@ -164,6 +166,7 @@ def test_a_timer_that_makes_a_secret_suspends_its_rule_and_no_other(host):
     assert_kept_out(game, RARE)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("declines", [5, 6, 7])
 def test_a_comment_that_is_deleted_during_the_search_passes_no_blame_on(
     game, monkeypatch, declines
@@ -188,6 +191,7 @@ def test_a_forge_that_declines_for_a_moment_costs_nothing(game):
     assert moves(game.sync().records) == [("ann", "/act bows")]
 
 
+@pytest.mark.sweep
 def test_a_vote_and_a_submit_that_wait_for_their_pull_request_outlast_the_search(game):
     refused = game.propose("dee", idea("Tea"))
     game.say("dee", "/join")

@@ -23,7 +23,7 @@ from tests.support.hostile import FILL, HOSTILE, UNDECIDED, enacting
 
 EMERGENCY = {"proposals/mend.md": '---\nemergency: true\n---\n## Repeal "Trouble"\n'}
 HOURLY = "def on_begin():\n    set_timer('tick', now() + 3600, every = 3600)\n"
-SLOW = ("a slow builtin", "many timers")
+QUICK = ("a slow timer", "expelling")
 LOW = {"DAY_FIRINGS": 100, "DAY_STEPS": 5_000_000, "DAY_SECONDS": 0.5, "TRIAL_STEPS": 3_000_000}
 
 
@@ -52,7 +52,8 @@ def assert_move_lands(game):
 
 
 @pytest.mark.parametrize(
-    "kind", [pytest.param(kind, marks=[pytest.mark.sweep] * (kind in SLOW)) for kind in HOSTILE]
+    "kind",
+    [pytest.param(kind, marks=[pytest.mark.sweep] * (kind not in QUICK)) for kind in HOSTILE],
 )
 def test_a_hostile_rule_holds_up_no_move_and_an_emergency_repeals_it(low, game, kind):
     pull = game.hub.open_pull("ann", changes(enacting(HOSTILE[kind])))

@@ -58,7 +58,7 @@ def play_at_random(table, dice, moves):
             table.save()
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.sweep)])
 @pytest.mark.parametrize("starter", shipped.starters())
 def test_any_mix_of_commands_verifies_and_folds_to_the_stored_state(new_game, starter, seed):
     table = new_game(starter, players=NAMES[:4], seed=str(seed))

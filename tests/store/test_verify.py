@@ -1,20 +1,29 @@
 import json
+import shutil
 
 import pytest
 
-from tests.support.games import git, gitnomic
+from tests.support.games import Local, git, gitnomic
 
 SEGMENT = "state/log/000/000000.jsonl"
 
 
-@pytest.fixture
-def played(new_game):
-    table = new_game(start="/start order=ann,bob,cy", seed=None)
+@pytest.fixture(scope="module")
+def original(tmp_path_factory, runner):
+    table = Local.new(tmp_path_factory.mktemp("played") / "game", runner, seed=None)
+    for name in ("ann", "bob", "cy"):
+        table.do(name, "/join")
+    table.do("ref", "/start order=ann,bob,cy")
     table.vote_through(table.propose("ann", "# Shorter\n\n## Set M-1 lead = 5"))
     table.do("bob", "/pass")
     table.do("ref", "/adjust players.bob.points = 3")
     table.save()
-    return table
+    return table.root
+
+
+@pytest.fixture
+def played(original, tmp_path, runner):
+    return Local(shutil.copytree(original, tmp_path / "game"), runner)
 
 
 def swap(path, old, new):
