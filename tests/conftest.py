@@ -24,7 +24,7 @@ for name in ("GITHUB_REPOSITORY", "GITHUB_SERVER_URL", "GITHUB_API_URL", "GITEA_
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "sweep: tries very many cases, or very large ones")
+    config.addinivalue_line("markers", "sweep: tries many cases, or large or slow ones")
 
 
 def pytest_runtest_setup(item):

@@ -84,7 +84,7 @@ def open_to_all(path):
     return all(part.stat().st_mode & stat.S_IXOTH for part in (path, *path.parents))
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
+@pytest.mark.parametrize("way", ["wheel", pytest.param("git", marks=pytest.mark.sweep)])
 def test_an_install_runs_the_demo_and_makes_a_game_that_runs_by_itself(way, tmp_path, home):
     installed, game = home / "installed", home / "my game"
     install(way, tmp_path, installed)

@@ -14,6 +14,7 @@ DECK = Counter(COLOURS[:6] * 2 + ["Violet", "Apple White"] + ["Windfall", "Eurek
 
 
 @pytest.mark.parametrize(("how", "throws", "rate"), [("", 1000, 1 / 4), ("free", 600, 19 / 20)])
+@pytest.mark.sweep
 def test_throws_hit_at_the_stated_rate(nweek, how, throws, rate):
     table = nweek("tomatoes")
     hits = 0

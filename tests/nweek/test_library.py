@@ -59,6 +59,7 @@ def test_the_six_work_when_adopted_in_reverse_order(nweek):
 
 
 @pytest.mark.parametrize("name", SIX)
+@pytest.mark.sweep
 def test_repealing_one_of_the_six_leaves_a_working_game(nweek, name):
     table = nweek(*SIX)
     put(table, "state.board", {"A-0": {"owner": "ann", "type": "penny"}})

@@ -254,6 +254,7 @@ def test_the_cursor_is_committed_by_itself_only_once_the_backlog_exceeds_a_page(
     assert len(game.assert_idle()) == 3
 
 
+@pytest.mark.sweep
 def test_an_idle_run_with_25_proposals_and_60_players_makes_three_requests(host):
     names = [f"player{number}" for number in range(60)]
     game = host().start(names)

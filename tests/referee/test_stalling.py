@@ -74,6 +74,7 @@ def test_a_hostile_rule_holds_up_no_move_and_an_emergency_repeals_it(low, game, 
     game.assert_sound()
 
 
+@pytest.mark.sweep
 def test_a_proposal_that_would_write_too_much_is_void(game):
     pull = game.hub.open_pull("ann", changes(FILL * 8))
     assert_move_lands(game)
@@ -133,7 +134,8 @@ def busy_day(game):
     game.hub.tick = 0
 
 
-@pytest.mark.parametrize("dice", ["rehearsal", pytest.param("beacon", marks=pytest.mark.sweep)])
+@pytest.mark.parametrize("dice", ["rehearsal", "beacon"])
+@pytest.mark.sweep
 def test_a_long_run_pushes_as_it_goes_and_the_next_carries_on(game, request, tmp_path, dice):
     if dice == "beacon":
         request.getfixturevalue("beacon")

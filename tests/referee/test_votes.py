@@ -356,6 +356,7 @@ def test_a_renamed_referee_stays_the_referee_and_whoever_takes_the_name_does_not
     assert "the referee's" in game.reply(joining)
 
 
+@pytest.mark.sweep
 def test_more_than_a_hundred_reviews_comments_and_pull_requests_are_all_read(game):
     hub = game.hub
     chore = hub.issues[hub.open_pull("host", {"README.md": "Hello\n"})]
@@ -537,6 +538,7 @@ def test_invalid_and_runaway_proposals_get_their_errors_and_the_others_go_on(gam
     game.assert_sound()
 
 
+@pytest.mark.sweep
 def test_a_small_commit_that_stands_for_a_million_files_is_refused(game):
     pull = game.hub.open_pull("ann", idea())
     origin = game.hub.origin

@@ -169,6 +169,7 @@ def test_a_list_is_cut_into_pages_that_lose_nothing_and_keep_their_items(count):
     assert all(leaf in leaves(range(200), "list/", 10) for leaf in found[2:])
 
 
+@pytest.mark.sweep
 def test_a_long_history_is_paged_and_its_versions_span_volumes(new_game, monkeypatch):
     monkeypatch.setattr("gitnomic.site.pages.versions._VOLUME", 16)
     table = new_game()

@@ -56,6 +56,7 @@ def test_a_rule_file(new_game, over):
 
 
 @both_sides
+@pytest.mark.sweep
 def test_a_rule_that_a_proposal_would_grow(game, over):
     table = game()
     room = limits.RULE_BYTES - len(table.rule("2").source) - 1
@@ -91,6 +92,7 @@ def test_the_state(game, over):
 
 
 @both_sides
+@pytest.mark.sweep
 def test_the_steps_of_a_hook(game, over):
     table = game(
         "def spin(p, n):\n    for _ in range(n):\n        pass\naction('/spin <n:int>', spin)"
@@ -125,6 +127,7 @@ def test_the_depth_of_events(game, over):
 
 
 @both_sides
+@pytest.mark.sweep
 def test_the_lines_of_a_proposal(game, over):
     propose(game(), over, "250,000 lines", "## Repeal 2" + "\n" * (limits.PROPOSAL_LINES + over))
 
@@ -140,6 +143,7 @@ def test_the_paragraphs_of_a_proposal(game, over):
     )
 
 
+@pytest.mark.sweep
 def test_the_text_that_changes_read_again(new_game):
     table = new_game(None, rules={"1": ADOPT, "2": padded("", 100 * limits.KB)})
     propose(table, 1, "16 MB", "## Transmute 2\n" * 1000)
@@ -158,6 +162,7 @@ def test_a_record(game, over):
     assert_limit(table, over, "32 MB", "do", "--as", "ann", f"/fill {size}")
 
 
+@pytest.mark.sweep
 def test_large_proposals_fill_their_room_and_shut_out_no_small_one(new_game):
     table, large = new_game(None, rules={"1": rule()}), "## Once\n" + "x" * (2 * limits.MB - 5000)
     refusals = [table.submit("ann", large).record.refusal for _ in range(4)]
