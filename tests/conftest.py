@@ -6,7 +6,7 @@ import pytest
 
 from gitnomic.play.runner import Runner
 from gitnomic.sandbox.forking import forking
-from tests.support.games import REFEREE, SHARED, Local
+from tests.support.games import SHARED, Local
 
 QUIET = [
     "--disable-background-networking",
@@ -54,10 +54,7 @@ def new_game(tmp_path, runner):
 
     def make(starter="turns", players=("ann", "bob", "cy"), start="/start", **options):
         table = Local.new(tmp_path / f"game{next(count)}", runner, starter, **options)
-        for name in players:
-            table.do(name, "/join")
-        if start:
-            table.do(REFEREE, start)
+        table.begin(players, start)
         return table
 
     return make

@@ -37,9 +37,7 @@ A.1 Quietly, at night.
 
 def played(folder, runner, players=("ann", "bob", "cy"), **options):
     table = Local.new(folder / "game", runner, **options)
-    for name in players:
-        table.do(name, "/join")
-    table.do("ref", f"/start order={','.join(players)}")
+    table.begin(players, f"/start order={','.join(players)}")
     return table
 
 

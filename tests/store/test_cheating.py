@@ -33,9 +33,7 @@ def played(tmp_path_factory, runner):
     game = Local.new(
         tmp_path_factory.mktemp("played") / "game", runner, "open", {"20": COURT}, seed=None
     )
-    for name in ("ann", "bob", "cy"):
-        game.do(name, "/join")
-    game.do("ref", "/start")
+    game.begin()
     game.propose("ann", "## Enact Tea\n\nThere is tea.")
     for name, text in [("bob", "/vote 1 against"), ("cy", "/judge It is so."), ("cy", "/act bows")]:
         game.do(name, text)

@@ -11,9 +11,7 @@ SEGMENT = "state/log/000/000000.jsonl"
 @pytest.fixture(scope="module")
 def original(tmp_path_factory, runner):
     table = Local.new(tmp_path_factory.mktemp("played") / "game", runner, seed=None)
-    for name in ("ann", "bob", "cy"):
-        table.do(name, "/join")
-    table.do("ref", "/start order=ann,bob,cy")
+    table.begin(start="/start order=ann,bob,cy")
     table.vote_through(table.propose("ann", "# Shorter\n\n## Set M-1 lead = 5"))
     table.do("bob", "/pass")
     table.do("ref", "/adjust players.bob.points = 3")

@@ -106,6 +106,13 @@ class Local:
         assert refusal, f"{text} went through"
         return refusal
 
+    def begin(self, players=("ann", "bob", "cy"), start="/start"):
+        """The players join and the referee starts. `start=None` leaves the game in the lobby."""
+        for name in players:
+            self.do(name, "/join")
+        if start:
+            self.do(REFEREE, start)
+
     def submit(self, name, text, revise=None, with_needs=False):
         """Offers the text of a proposal, or `library:NAME`. Raises Invalid if it cannot be read."""
         if text.startswith("library:"):
