@@ -18,7 +18,7 @@ _REASON = "This needs a newer engine than the game's own. Ask the host to run `g
 
 def terms(game: Game, given: Input) -> Terms:
     is_new = max(game.format, given.format) >= 2
-    return Terms(budgets=is_new, quiet_emergencies=is_new)
+    return Terms(budgets=is_new, quiet_emergencies=is_new, later_api=is_new)
 
 
 def allowed(indexer: Indexer, game: Game, given: Input) -> Input:

@@ -41,6 +41,12 @@ def load_rule(sandbox: Sandbox, rule: Rule) -> list[Hook]:
     return [Hook(rule, program, entry, _signature(program, entry)) for entry in program.entries]
 
 
+def raised_by_rules(hook: str, rules: Rules) -> bool:
+    """Whether some rule names the hook's event or command, and so may be what calls it."""
+    quoted = re.compile(rf"""["'/]{re.escape(hook.partition("_")[2])}\b""")
+    return any(quoted.search(code.text) for rule in rules.values() for code in rule.code)
+
+
 def _signature(program: Program, entry: EntryPoint) -> Signature | None:
     if entry.kind not in ("action", "pattern"):
         return None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gitnomic.engine.books import Rules
-from gitnomic.engine.index import Hook
+from gitnomic.engine.index import Hook, raised_by_rules
 from gitnomic.model.problem import closest
 
 # The arguments that the kernel gives each hook that it calls.
@@ -59,14 +59,9 @@ def doubts(hooks: list[Hook], rules: Rules) -> Iterator[tuple[int, str, str]]:
         elif given is None and hook.entry.kind == "hook":
             # A rule may well wait for an event of one not yet enacted, so only a near miss warns.
             meant = closest(name, KERNEL_HOOKS, 0.85)
-            if meant and not _is_called(name, rules):
+            if meant and not raised_by_rules(name, rules):
                 yield line, f"nothing calls `{name}`", f"Did you mean `{meant}`?"
 
 
 def _count(parameters: str) -> int:
     return len(parameters.replace(",", " ").split())
-
-
-def _is_called(hook: str, rules: Rules) -> bool:
-    quoted = re.compile(rf"""["'/]{re.escape(hook.partition("_")[2])}\b""")
-    return any(quoted.search(code.text) for rule in rules.values() for code in rule.code)

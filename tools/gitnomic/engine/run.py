@@ -8,7 +8,7 @@ from typing import NoReturn, TypeVar
 from msgspec.structs import replace
 
 from gitnomic.engine.dice import Cup
-from gitnomic.engine.index import Hook, Index, Indexer
+from gitnomic.engine.index import Hook, Index, Indexer, raised_by_rules
 from gitnomic.model import limits, values
 from gitnomic.model.effects import Effect, Said
 from gitnomic.model.fold import apply
@@ -31,6 +31,8 @@ class Terms:
 
     budgets: bool = True
     quiet_emergencies: bool = True
+    # Whether rule code gets the hooks and the fields that format 1 lacks.
+    later_api: bool = True
 
 
 class Refuse(Escape):
@@ -209,6 +211,12 @@ class Run:
     def hooks(self, name: str) -> list[Hook]:
         found = self.index.hooks.get(name, [])
         return found if self.heard is None else [h for h in found if h.rule.key in self.heard]
+
+    def offers(self, name: str) -> bool:
+        """Whether to call a hook that format 1 lacks. A game that raises it itself keeps it."""
+        if not (self.terms.later_api and self.hooks(name)):
+            return False
+        return not raised_by_rules(name, self.game.rules)
 
     def react(self, event: str, *args: Json, only: str | None = None) -> None:
         """Calls every rule's reaction, or only that of the rule whose key is `only`."""

@@ -6,7 +6,8 @@ from msgspec import UNSET, Struct, UnsetType
 
 from gitnomic.model.display import Panel
 from gitnomic.model.game import Adjustment, Seat, Task, Timer
-from gitnomic.model.proposal import Choice, Proposal, Standing
+from gitnomic.model.poll import Poll
+from gitnomic.model.proposal import Cast, Choice, Proposal, Standing
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import Json, Path
 
@@ -48,6 +49,14 @@ class Ended(_Effect, frozen=True):
     reason: str = ""
 
 
+class RoundEnded(_Effect, frozen=True, tag="round-ended"):
+    """The next round begins at once, and `title` is its name."""
+
+    winners: tuple[str, ...]
+    reason: str = ""
+    title: str = ""
+
+
 class Written(_Effect, frozen=True):
     """A rule enacted or changed in any way."""
 
@@ -68,9 +77,25 @@ class Voted(_Effect, frozen=True):
     number: int
     player: str
     choice: Choice
+    cast: Cast | None = None
+
+
+class Resolved(_Effect, frozen=True):
+    """A ballot that a rule defines now comes to another choice."""
+
+    number: int
+    player: str
+    choice: Choice
+
+
+class Unvoted(_Effect, frozen=True):
+    number: int
+    player: str
 
 
 class Polled(_Effect, frozen=True):
+    """Who has a vote on a proposal."""
+
     number: int
     voters: tuple[str, ...]
 
@@ -88,6 +113,26 @@ class Noted(_Effect, frozen=True):
 
 class Closed(_Effect, frozen=True):
     proposal: Proposal
+
+
+class PollOpened(_Effect, frozen=True, tag="poll-opened"):
+    poll: Poll
+
+
+class Answered(_Effect, frozen=True):
+    number: int
+    player: str
+    options: tuple[str, ...]
+
+
+class PollCounted(_Effect, frozen=True, tag="poll-counted"):
+    number: int
+    voters: tuple[str, ...]
+    tally: dict[str, int]
+
+
+class PollClosed(_Effect, frozen=True, tag="poll-closed"):
+    poll: Poll
 
 
 class Scheduled(_Effect, frozen=True):
@@ -143,14 +188,21 @@ Effect = (
     | Deferred
     | Started
     | Ended
+    | RoundEnded
     | Written
     | Repealed
     | Opened
     | Voted
+    | Resolved
+    | Unvoted
     | Polled
     | Counted
     | Noted
     | Closed
+    | PollOpened
+    | Answered
+    | PollCounted
+    | PollClosed
     | Scheduled
     | Unscheduled
     | Charged

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
-from gitnomic.model import clock, values
+from gitnomic.model import clock, limits, values
 from gitnomic.model import effects as e
 from gitnomic.model.game import Game, Spent
 from gitnomic.model.inputs import Fire, Input
-from gitnomic.model.proposal import Proposal
+from gitnomic.model.proposal import Cast, Choice, Proposal
 from gitnomic.model.record import Record
 from gitnomic.model.values import MISSING, Json, Path
 
@@ -40,7 +41,7 @@ def arrive(game: Game, time: int, timer: bool) -> Game:
 def apply(game: Game, effect: e.Effect) -> Game:
     match effect:
         case e.Put(path, value):
-            return _write(game, path, value)
+            return _write(_kept(game, path, effect.by), path, value)
         case e.Drop(path):
             return _write(game, path, MISSING)
         case e.Seated(seat):
@@ -53,6 +54,8 @@ def apply(game: Game, effect: e.Effect) -> Game:
             return replace(game, phase="playing", started=game.time, opening=())
         case e.Ended(winners):
             return replace(game, phase="ended", winners=winners, timers={})
+        case e.RoundEnded(title=title):
+            return replace(game, round=game.round + 1, round_title=title, winners=())
         case e.Written(rule):
             if rule.suspended and rule.key in game.spent:
                 game = replace(game, spent=_without(game.spent, rule.key))
@@ -63,9 +66,12 @@ def apply(game: Game, effect: e.Effect) -> Game:
             return replace(game, rules=rules, timers=timers, spent=spent)
         case e.Opened(proposal):
             return _open(game, proposal)
-        case e.Voted(number, player, choice):
-            ballots = {**game.proposals[number].ballots, player: choice}
-            return _amend(game, number, ballots=ballots)
+        case e.Voted(number, player, choice, cast):
+            return _vote(game, number, player, choice, cast)
+        case e.Resolved(number, player, choice):
+            return _vote(game, number, player, choice, game.proposals[number].spoken[player])
+        case e.Unvoted(number, player):
+            return _vote(game, number, player, None, None)
         case e.Polled(number, voters):
             return _amend(game, number, voters=voters)
         case e.Counted(number, standing):
@@ -75,6 +81,14 @@ def apply(game: Game, effect: e.Effect) -> Game:
             return _amend(game, number, notes=notes)
         case e.Closed(proposal):
             return _close(game, proposal)
+        case e.PollOpened(poll):
+            return replace(game, polls={**game.polls, poll.number: poll}, last_poll=poll.number)
+        case e.Answered(number, player, options):
+            return _poll(game, number, ballots={**game.polls[number].ballots, player: options})
+        case e.PollCounted(number, voters, tally):
+            return _poll(game, number, voters=voters, tally=tally)
+        case e.PollClosed(poll):
+            return replace(game, polls={n: p for n, p in game.polls.items() if n != poll.number})
         case e.Scheduled(timer):
             timers = _without(game.timers, timer.id)
             timers[timer.id] = timer
@@ -103,6 +117,23 @@ def _charge(game: Game, key: str, firings: int, steps: int) -> Game:
     today = {other: spent for other, spent in game.spent.items() if spent.day == day}
     old = today.get(key, Spent(day))
     return replace(game, spent={**today, key: Spent(day, old.firings + firings, old.steps + steps)})
+
+
+def _kept(game: Game, path: Path, by: str) -> Game:
+    """Notes who writes to `path`. Any write lets go of the keepers that have been repealed."""
+    name = name_of(path)
+    old = game.keepers.get(name, ())
+    if game.format < 2 or by in old or not (old or len(game.keepers) < limits.KEPT_NAMES):
+        return game
+    new = tuple(key for key in (*old, by) if key in game.rules)
+    return replace(
+        game, keepers={**game.keepers, name: new} if new else _without(game.keepers, name)
+    )
+
+
+def name_of(path: Path) -> str:
+    """What `Game.keepers` calls the state at `path`."""
+    return f"{path[0]}.{path[1 if path[0] == 'state' else 2]}"[:100]
 
 
 def _write(game: Game, path: Path, value: Json) -> Game:
@@ -140,6 +171,17 @@ def _amend(game: Game, number: int, **changes: object) -> Game:
     return replace(game, proposals={**game.proposals, number: proposal})
 
 
+def _vote(game: Game, number: int, player: str, choice: Choice | None, cast: Cast | None) -> Game:
+    old = game.proposals[number]
+    ballots = {**old.ballots, player: choice} if choice else _without(old.ballots, player)
+    casts = {**old.spoken, player: cast} if cast else _without(old.spoken, player)
+    return _amend(game, number, ballots=ballots, casts=casts or UNSET)
+
+
+def _poll(game: Game, number: int, **changes: object) -> Game:
+    return replace(game, polls={**game.polls, number: replace(game.polls[number], **changes)})
+
+
 def _open(game: Game, proposal: Proposal) -> Game:
     if proposal.number not in game.proposals:
         game = replace(game, last_number=proposal.number)
@@ -154,6 +196,9 @@ def _open(game: Game, proposal: Proposal) -> Game:
 def _close(game: Game, proposal: Proposal) -> Game:
     others = {number: p for number, p in game.proposals.items() if number != proposal.number}
     game = replace(game, proposals=others)
+    if game.format >= 2:
+        outcomes = [*game.outcomes.items(), (proposal.number, proposal.status)]
+        game = replace(game, outcomes=dict(outcomes[-limits.OUTCOMES :]))
     if proposal.status != "adopted":
         return game
     if not proposal.draft.emergency:

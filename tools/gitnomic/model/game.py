@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from gitnomic.model.config import DiceSource
 from gitnomic.model.identity import FORGE, key_of, provider_of
-from gitnomic.model.proposal import Proposal
+from gitnomic.model.poll import Poll
+from gitnomic.model.proposal import Proposal, Status
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import Json, folded
 
@@ -108,9 +109,19 @@ class Game(Struct, frozen=True):
     players: dict[str, dict[str, Json]] = {}
     rules: dict[str, Rule] = {}
     proposals: dict[int, Proposal] = {}
+    # From here on, the fields are those that format 1 lacks.
     format: int = 1
     dice: DiceSource | None = None
     spent: dict[str, Spent] = {}
+    round: int = 1
+    round_title: str = ""
+    last_poll: int = 0
+    # The open ones.
+    polls: dict[int, Poll] = {}
+    # How the latest proposals ended, oldest first.
+    outcomes: dict[int, Status] = {}
+    # The keys of the rules that have written to each `state.NAME` and `players.NAME`.
+    keepers: dict[str, tuple[str, ...]] = {}
 
     @property
     def tree(self) -> dict[str, Json]:

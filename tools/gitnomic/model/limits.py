@@ -25,6 +25,15 @@ VALUE_DEPTH = 20
 INTEGER_DIGITS = 1000
 LARGEST_INTEGER = 10**INTEGER_DIGITS - 1
 MESSAGE_LENGTH = 10_000
+REASON_LENGTH = 1000
+POLLS = 100
+POLL_OPTIONS = 100
+OPTION_LENGTH = 200
+QUESTION_LENGTH = 1000
+# How many decided proposals rule code can ask about.
+OUTCOMES = 200
+# For how many names of state the game remembers which rules wrote to them.
+KEPT_NAMES = 1000
 TIMERS = 5000
 TIMERS_AT_ONE_MOMENT = 1000
 
@@ -36,6 +45,7 @@ OPEN_BYTES = 12 * MB
 # What anyone may have open, however much the others have.
 OWN_OPEN_BYTES = 32 * KB
 TASK_BYTES = 4 * MB
+POLL_BYTES = 4 * MB
 ROSTER_BYTES = 8 * MB
 
 # What one rule's timers and deadlines may use in a day, and how many times that all may.

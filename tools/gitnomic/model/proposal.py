@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 from gitnomic.model.values import Json
 
@@ -77,7 +77,21 @@ class Standing(Struct, frozen=True):
     reason: str = ""
 
 
+class Cast(Struct, frozen=True, omit_defaults=True):
+    """What a voter said, where that is more than for, against or abstain.
+
+    `name` and `args` are set for a choice that a rule defines.
+    """
+
+    said: str
+    name: str = ""
+    args: tuple[Json, ...] = ()
+    reason: str = ""
+
+
 class Proposal(Struct, frozen=True):
+    """`ballots` has what each vote comes to, whatever was said."""
+
     number: int
     author: str
     draft: Draft
@@ -91,6 +105,8 @@ class Proposal(Struct, frozen=True):
     notes: dict[str, Json] = {}
     pull: Pull | None = None
     closed: int | None = None
+    # Unset while empty, since format 1 has no such field.
+    casts: dict[str, Cast] | UnsetType = UNSET
 
     @property
     def title(self) -> str:
@@ -105,6 +121,19 @@ class Proposal(Struct, frozen=True):
         """The ballots that count, with the author's for it until they vote otherwise."""
         cast: dict[str, Choice] = {self.author: "for", **self.ballots}
         return {voter: cast[voter] for voter in self.voters if voter in cast}
+
+    @property
+    def spoken(self) -> dict[str, Cast]:
+        return {} if self.casts is UNSET else self.casts
+
+    @property
+    def cast(self) -> dict[str, str]:
+        """What each ballot said, such as `for` or `endorse @bob`."""
+        return {**self.ballots, **{voter: cast.said for voter, cast in self.spoken.items()}}
+
+    @property
+    def reasons(self) -> dict[str, str]:
+        return {voter: cast.reason for voter, cast in self.spoken.items() if cast.reason}
 
     @property
     def yet_to_vote(self) -> list[str]:

@@ -28,6 +28,7 @@ PARTS = {
 }
 _ONE_TO_A_LINE = ("players", "roster")
 _NEW = Game()
+_LATER = Game.__struct_fields__[Game.__struct_fields__.index("format") :]
 # Indenting can make nested values 25 times larger.
 _MOST_INDENTED = limits.MB
 
@@ -60,7 +61,7 @@ def written(game: Game, before: Game | None) -> dict[str, bytes | None]:
     fields = msgspec.structs.asdict(game)
     main = {name: value for name, value in fields.items() if name not in (*PARTS, "rules")}
     # A game's own engine compares this file byte for byte, and format 1 has none of these.
-    for name in ("format", "dice", "spent"):
+    for name in _LATER:
         if main[name] == getattr(_NEW, name):
             del main[name]
     files: dict[str, bytes | None] = {MAIN: _laid_out(main, game)}
