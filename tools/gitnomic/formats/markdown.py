@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -77,6 +78,21 @@ def blocks(text: str, most: int = 0) -> list[Block]:
             )
             found.append(Block(kind, start, end, items=items))
     return found
+
+
+def layout(text: str) -> tuple[list[str], list[tuple[int, int]]]:
+    """The kind of every block at any depth, and where each paragraph or heading has its words."""
+    tokens = _parser().parse(text, {"most": 0})
+    lines = text.split("\n")
+    offsets = [0, *accumulate(len(line) + 1 for line in lines)]
+    passages = []
+    for token in tokens:
+        if token.type == "inline" and token.map and token.content:
+            first, end = token.map
+            # What comes before the words on their line is the marks of lists, quotes and headings.
+            marks = max(lines[first].rfind(token.content.partition("\n")[0]), 0)
+            passages.append((offsets[first] + marks, offsets[end] - 1))
+    return [token.type for token in tokens], passages
 
 
 def fenced(text: str, info: str = "") -> str:
