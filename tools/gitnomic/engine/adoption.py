@@ -1,5 +1,7 @@
 """Putting changed rules into force."""
 
+from functools import cache
+
 from gitnomic.engine import books, script_values
 from gitnomic.engine.amend import Plan, plan
 from gitnomic.engine.index import load_rule
@@ -21,10 +23,21 @@ def valid_plan(run: Run, proposal: Proposal) -> Plan:
 
 
 def guard_changes(run: Run, proposal: Proposal, result: Plan) -> None:
-    if run.hooks("guard_change") and not proposal.draft.emergency:
-        seen = script_values.of_proposal(run.game, proposal)
-        for change in result.changes:
-            run.guard("change", script_values.of_change(run.game, change), seen)
+    if proposal.draft.emergency or not run.hooks("guard_change"):
+        return
+    seen = script_values.of_proposal(run.game, proposal)
+    changes = [script_values.of_change(run.game, change) for change in result.changes]
+    if not run.terms.later_api:
+        for change in changes:
+            run.guard("change", change, seen)
+        return
+    content = cache(lambda key: script_values.of_content(result.rules.get(key)))
+    onces = (script_values.of_content(once) for once, _ in result.onces)
+    for place, (change, key) in enumerate(zip(changes, result.subjects, strict=True)):
+        whole = change | (content(key) if key else next(onces))
+        # Rules ask `change in p.changes`, so it is the same there.
+        listed = [*changes[:place], whole, *changes[place + 1 :]]
+        run.guard("change", whole, seen | {"changes": listed})
 
 
 def enforce(run: Run, rules: books.Rules, cause: str = "") -> None:

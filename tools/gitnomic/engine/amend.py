@@ -13,7 +13,7 @@ from gitnomic.formats.rulefile import ID, read_rule
 from gitnomic.model import limits
 from gitnomic.model.problem import Invalid, Problem, errors
 from gitnomic.model.proposal import Change, Proposal
-from gitnomic.model.rule import Code, Rule, slug
+from gitnomic.model.rule import MAIN, Code, Rule, slug
 from gitnomic.model.values import Json
 from gitnomic.sandbox.program import Overrun, ScriptError
 from gitnomic.sandbox.runtime import Sandbox
@@ -38,6 +38,8 @@ class Plan:
     causes: dict[str, list[Change]] = field(default_factory=dict)
     # How much text of rules has been read.
     read: int = 0
+    # For each change, the key of the rule that it makes or changes; nothing for a `Once`.
+    subjects: list[str] = field(default_factory=list)
 
 
 def plan(run: Run, proposal: Proposal) -> Plan:
@@ -113,10 +115,12 @@ def _apply(run: Run, proposal: Proposal, result: Plan, change: Change) -> None:
     if change.kind == "once":
         result.onces.append((_once(proposal, change), change))
         result.changes.append(change)
+        result.subjects.append("")
         return
     if change.kind == "enact":
         source, wish = rewrite.enacted(change)
-        book = books.book_named(result.rules, change.book)
+        named = change.book or _default_book(run, proposal, change, source)
+        book = books.book_named(result.rules, named)
         if taken := books.in_the_way((run.game.rules, result.rules), book):
             message = f"a book cannot be called {book}, since {taken}"
             raise rewrite.invalid(change, message, "Give the book another name.")
@@ -145,7 +149,25 @@ def _apply(run: Run, proposal: Proposal, result: Plan, change: Change) -> None:
     if change.kind == "repeal":
         del result.rules[rule.key]
     result.changes.append(change)
+    result.subjects.append(rule.key)
     result.causes.setdefault(rule.key, []).append(change)
+
+
+def _default_book(run: Run, proposal: Proposal, change: Change, source: str) -> str:
+    if proposal.draft.emergency or not run.offers("answer_default_book"):
+        return ""
+
+    def accept(answer: Json) -> str:
+        if not (isinstance(answer, str) and books.can_name(run.game.rules, answer)):
+            raise ValueError(f"{answer!r:.60} cannot be a book's name")
+        return answer
+
+    rule = _read(source, MAIN, "new", change)
+    asked = script_values.of_change(
+        run.game, replace(change, mutable=rule.mutable, title=rule.title)
+    )
+    seen = script_values.of_proposal(run.game, proposal)
+    return run.ask("default_book", asked, seen, accept=accept)[0] or ""
 
 
 def _already_there(rules: books.Rules, rule: Rule, change: Change) -> bool:

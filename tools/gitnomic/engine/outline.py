@@ -3,11 +3,12 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gitnomic.engine import amend, proposals, script_api
+from gitnomic.engine import amend, gate, proposals, script_api
 from gitnomic.engine.index import Indexer
 from gitnomic.engine.run import Run
 from gitnomic.model.effects import Effect
 from gitnomic.model.game import Game
+from gitnomic.model.inputs import Input, Wait
 from gitnomic.model.problem import Problem, errors
 from gitnomic.model.proposal import Draft, Proposal, Standing
 from gitnomic.model.record import Fault
@@ -72,7 +73,7 @@ def imagined(game: Game, draft: Draft, author: str, number: int) -> Proposal:
 
 def _run(indexer: Indexer, game: Game) -> Run:
     run = Run(game, None, indexer, script_api.call)
-    run.unstoppable = True
+    run.terms, run.unstoppable = gate.terms(game, Input(game.time, Wait())), True
     return run
 
 

@@ -1,5 +1,6 @@
 """The kernel's values as rule code sees them, and the checks on what comes back."""
 
+from gitnomic.formats import frontmatter
 from gitnomic.model.game import Game, Seat
 from gitnomic.model.proposal import Change, Proposal
 from gitnomic.model.rule import Rule
@@ -48,6 +49,19 @@ def of_change(game: Game, change: Change) -> dict[str, Json]:
         "title": rule.title if rule else change.title,
         "book": rule.book if rule else change.book,
         "mutable": rule.mutable if rule else change.mutable is not False,
+    }
+
+
+def of_content(rule: Rule | None) -> dict[str, Json]:
+    """What `guard_change` also sees: the rule as the proposal would leave it, if it leaves one."""
+    if rule is None:
+        return {"text": "", "settings": {}, "meta": {}, "has_code": False}
+    front = frontmatter.read(frontmatter.split(rule.source)[0], rule.path, 1)
+    return {
+        "text": rule.text,
+        "settings": rule.settings,
+        "meta": front.values,
+        "has_code": bool(rule.code),
     }
 
 
