@@ -24,6 +24,8 @@ def status(as_json: bool) -> None:
         output.json(json_output.status(game, time))
         return
     phase = {"lobby": "in the lobby", "playing": "in play", "ended": "over"}[game.phase]
+    if game.round > 1:
+        phase += f", round {game.round}" + (f" ({game.round_title})" if game.round_title else "")
     output.line(f"{config.title}: {phase}, as of {clock.readable(time)}", bold=True)
     if game.phase == "ended":
         output.line(f"Won by {' and '.join(game.winners) or 'nobody'}.", fg="green")
@@ -40,6 +42,9 @@ def status(as_json: bool) -> None:
     elif game.phase == "playing":
         output.line()
         output.hint("Commands: gitnomic do --as NAME /help    The rules' own views: gitnomic show")
+    else:
+        output.line()
+        output.hint(f"The referee begins a new round: gitnomic do --as {referee} /again")
 
 
 def _state(game: Game) -> None:
@@ -61,6 +66,10 @@ def _business(game: Game) -> None:
     if rows:
         output.line()
         output.table(TablePanel(("Proposal", "Title", "Author", "Votes", "Yet to vote"), rows))
+    polls = tuple((p.number, p.question, p.yet_to_answer) for p in game.polls.values())
+    if polls:
+        output.line()
+        output.table(TablePanel(("Poll", "Question", "Yet to answer"), polls))
     notes = [
         f"Task until {duty.commands[0]}: {duty.text}" if duty.kind == "task" else duty.text
         for duty in duties.of_referee(game)

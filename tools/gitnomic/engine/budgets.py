@@ -38,7 +38,7 @@ def charge(run: Run, before: Game, given: Input) -> None:
         case _:
             return
     steps = (run.sandbox.used + _STEPS_A_BYTE * run.logged) // _ROUND * _ROUND
-    for key in [key for key in payers if not run.game.rules[key].suspended]:
+    for key in [key for key in payers if (rule := run.game.rules.get(key)) and not rule.suspended]:
         run.emit(Charged(firings, steps, by=key))
         _hold_to(run, limits.DAY_FIRINGS, "timers and deadlines", lambda spent: spent.firings)
         _hold_to(run, limits.DAY_STEPS, "steps", lambda spent: spent.steps)

@@ -4,14 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from gitnomic.engine import actions, identities, proposals, refereeing, roster
+from gitnomic.engine import actions, ballots, identities, polls, proposals, refereeing, roster
 from gitnomic.engine.actions import Actor
 from gitnomic.engine.index import Index
 from gitnomic.engine.run import Run, refuse
+from gitnomic.formats.ballots import Spoken
 from gitnomic.formats.usage import Signature, read_usage
 from gitnomic.model.display import TablePanel, Usage
 from gitnomic.model.effects import Said
 from gitnomic.model.inputs import Command
+from gitnomic.model.poll import Poll
 from gitnomic.model.proposal import Choice
 
 Handler = Callable[..., None]
@@ -57,6 +59,21 @@ def _vote(run: Run, actor: Actor, command: Command, number: int, choice: Choice)
     proposals.vote(run, actor.name, number, choice)
 
 
+def _vote_as_spoken(run: Run, actor: Actor, command: Command, spoken: Spoken) -> None:
+    ballots.vote_as_spoken(run, actor, spoken)
+
+
+def _unvote(run: Run, actor: Actor, command: Command, number: int) -> None:
+    run.concerns(proposals.open_proposal(run, number).draft.emergency)
+    actions.notice(run, actor)
+    ballots.unvote(run, actor.name, number)
+
+
+def _answer(run: Run, actor: Actor, command: Command, number: int, text: str) -> None:
+    actions.notice(run, actor)
+    polls.answer(run, actor.name, number, text)
+
+
 def _withdraw(run: Run, actor: Actor, command: Command, number: int) -> None:
     run.concerns(proposals.open_proposal(run, number).draft.emergency)
     actions.notice(run, actor)
@@ -82,7 +99,15 @@ def _tally(run: Run, actor: Actor, command: Command, number: int | None) -> None
         for p in shown
     )
     table = TablePanel(("Proposal", "Title", "For", "Against", "Abstain", "Yet to vote"), rows)
-    run.emit(Said("The votes so far:", panels=(table,)) if rows else Said("No proposal is open."))
+    polled = () if number else tuple(_poll_row(poll) for poll in run.game.polls.values())
+    asked = TablePanel(("Poll", "Question", "Tally", "Yet to answer"), polled)
+    panels = tuple(panel for panel in (table, asked) if panel.rows)
+    run.emit(Said("The votes so far:", panels=panels) if panels else Said("No proposal is open."))
+
+
+def _poll_row(poll: Poll) -> tuple[int, str, str, str]:
+    tally = ", ".join(f"{label}: {count}" for label, count in poll.tally.items())
+    return poll.number, poll.question, tally, ", ".join(poll.yet_to_answer)
 
 
 def _help(run: Run, actor: Actor, command: Command, verb: str | None) -> None:
@@ -102,7 +127,14 @@ _UNTIL_THE_END = ("lobby", "playing")
 _ALWAYS = (*_UNTIL_THE_END, "ended")
 _SERVICES = "|".join(identities.SERVICES)
 JOIN = Kernel("/join", "Join the game.", _join, "outsiders", _UNTIL_THE_END)
-VOTE = Kernel("/vote <n:int> <choice:for|against|abstain>", "Vote on a proposal.", _vote)
+VOTE = Kernel(
+    "/vote <n:int> <choice:for|against|abstain>",
+    "Vote on a proposal, or on 3 4, 3-5 or all. You may add `because …`.",
+    _vote,
+)
+# The parser falls back on this for a vote that does not fit that usage.
+VOTE_AS_SPOKEN = Kernel(VOTE.usage, VOTE.help, _vote_as_spoken, since=2)
+UNVOTE = Kernel("/unvote <n:int>", "Take back your vote.", _unvote, since=2)
 LINK_SEAT = Kernel(
     "/link <name>",
     "Ask to play as NAME from here too.",
@@ -116,6 +148,8 @@ _KERNEL = [
     Kernel("/join as <name>", "Join under another name.", _join_as, "outsiders", _UNTIL_THE_END, 2),
     Kernel("/leave", "Leave the game.", _leave, "players", _UNTIL_THE_END),
     VOTE,
+    UNVOTE,
+    Kernel("/answer <poll:int> <options:text>", "Vote in a poll.", _answer, since=2),
     Kernel("/withdraw <n:int>", "Withdraw your proposal.", _withdraw),
     Kernel("/act <text:text>", "Record a move under a rule that has no code.", _act),
     Kernel("/tally [n:int]", "Show how the votes stand.", _tally, "outsiders", _ALWAYS),
@@ -151,6 +185,14 @@ _KERNEL = [
         _elsewhere("The game has already begun.", ""),
         "referee",
     ),
+    Kernel(
+        "/again [options:text]",
+        "After the end, begin a new round with the same rules and fresh state.",
+        refereeing.again,
+        "referee",
+        _ALWAYS,
+        since=2,
+    ),
     *(Kernel(*row, "referee", _UNTIL_THE_END) for row in refereeing.ROSTER_COMMANDS),
     *(Kernel(*row, "referee") for row in refereeing.COMMANDS),
     Kernel(
@@ -172,6 +214,13 @@ NOT_HERE = {
     "propose": ("A proposal is a file, not a command.", "Open a pull request, or use `propose`."),
     "submit": ("/submit belongs on your own pull request.", ""),
 }
+_FRONT_ENDS_OWN = (
+    Usage(
+        "/propose [N] [library:NAME] [--with-needs]",
+        "Propose the fenced block that follows, or one from the library. N revises yours.",
+    ),
+    Usage("/submit", "On your pull request: offer it again after a refusal."),
+)
 KERNEL_VERBS = frozenset({*_BY_VERB, *NOT_HERE})
 # These only read, so a front end need not log them.
 READING_VERBS = ("help", "tally")
@@ -190,15 +239,20 @@ def usages(index: Index) -> list[Usage]:
         if hook.signature
         and (hook.signature.regex or hook in actions.defining(index, hook.signature.verb))
     ]
+    found += [
+        Usage(hook.signature.shown, hook.entry.help, "players", hook.rule.key)
+        for hook in index.choices.values()
+        if hook.signature
+    ]
     for verb in _BY_VERB:
         for kernel in defining(index, verb):
             who = "referee" if verb == "adjust" else kernel.who.replace("outsiders", "anyone")
             found.append(Usage(kernel.signature.shown, kernel.help, who))
-    return [*found, Usage("/submit", "On your pull request: offer it again after a refusal.")]
+    return [*found, *_FRONT_ENDS_OWN]
 
 
 def require_phase(run: Run, *phases: str) -> None:
     if run.game.phase == "lobby" and "lobby" not in phases:
         refuse("The game has not begun.", "Players /join, and then the referee says /start.")
     if run.game.phase not in phases:
-        refuse("The game is over.")
+        refuse("The game is over.", "The referee can begin a new round with /again.")

@@ -3,17 +3,34 @@
 A game's CI runs the game's own copy of the engine, which must be able to verify all of its log.
 """
 
+import re
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
+from gitnomic.engine import amend, script_api
+from gitnomic.engine.commands import VOTE_AS_SPOKEN
 from gitnomic.engine.index import Index, Indexer
 from gitnomic.engine.parser import KernelCall, parse
-from gitnomic.engine.run import Terms
+from gitnomic.engine.run import Run, Terms
 from gitnomic.model import limits
 from gitnomic.model.config import FORMAT
 from gitnomic.model.game import Game
-from gitnomic.model.inputs import OVERTIME, Command, Input, Refused
+from gitnomic.model.inputs import OVERTIME, Command, Edit, Input, Propose, Refused, Start
+from gitnomic.model.proposal import Draft, Proposal
+from gitnomic.model.rule import Rule
 
 _REASON = "This needs a newer engine than the game's own. Ask the host to run `gitnomic upgrade`."
+_FIRST_KINDS = ("enact", "amend", "add", "remove", "set", "repeal", "transmute", "once", "edit")
+# The part of the script API that format 1 lacks.
+LATER_NAMES = frozenset(
+    {
+        *("choice", "same_as", "cast", "outcome_of", "text_of", "sha256"),
+        *("open_poll", "close_poll", "poll", "polls"),
+        *("round_number", "end_round", "repeal_book", "clear_state", "replace_term"),
+    }
+)
+_LATER_NAME = re.compile(rf"\b(?:{'|'.join(sorted(LATER_NAMES))})\b")
 
 
 def terms(game: Game, given: Input) -> Terms:
@@ -35,8 +52,38 @@ def allowed(indexer: Indexer, game: Game, given: Input) -> Input:
 def _needed(indexer: Indexer, game: Game, given: Input) -> int:
     if given.identity:
         return 2
-    if isinstance(given.move, Command):
-        index = Index() if game.phase == "lobby" else indexer.index(game.rules)
-        call = parse(game, index, given.move.text, given.move.about)
-        return call.kernel.since if isinstance(call, KernelCall) else 1
+    match given.move:
+        case Command(text, _, about):
+            index = Index() if game.phase == "lobby" else indexer.index(game.rules)
+            call = parse(game, index, text, about)
+            if not isinstance(call, KernelCall):
+                return 1
+            # No rule of format 1 defines a choice, so the usual refusal says what is wrong.
+            is_no_vote = call.kernel is VOTE_AS_SPOKEN and not call.args[0].choice
+            return 1 if is_no_vote else call.kernel.since
+        case Propose(draft):
+            return 2 if is_too_new(indexer, game, draft) else 1
+        case Start(rules=rules) | Edit(rules=rules):
+            return 2 if _use_later_names(indexer, rules or ()) else 1
     return 1
+
+
+def is_too_new(indexer: Indexer, game: Game, draft: Draft) -> bool:
+    """Whether the draft has a change, or leaves code, that format 1 has no word for."""
+    if any(change.kind not in _FIRST_KINDS for change in draft.changes):
+        return True
+    texts = (
+        *(c.body for c in draft.changes),
+        *(b.text for r in game.rules.values() for b in r.code),
+    )
+    if not any(map(_LATER_NAME.search, texts)):
+        return False
+    run = Run(game, None, indexer, script_api.call)
+    run.unstoppable, run.heard = True, frozenset()
+    plan = amend.plan(run, Proposal(game.last_number + 1, "", draft, game.time, game.time))
+    changed = (plan.rules[key] for key in plan.causes if key in plan.rules)
+    return _use_later_names(indexer, [*changed, *(once for once, _ in plan.onces)])
+
+
+def _use_later_names(indexer: Indexer, rules: Sequence[Rule]) -> bool:
+    return any(indexer.sandbox.calls_for(r.code, r.settings, LATER_NAMES) for r in rules)

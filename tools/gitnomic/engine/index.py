@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from gitnomic.engine.books import Rules, by_precedence
-from gitnomic.formats.usage import Signature, read_pattern, read_usage
+from gitnomic.formats.usage import Signature, read_choice, read_pattern, read_usage
 from gitnomic.model.rule import Rule
 from gitnomic.sandbox.program import EntryPoint, Program, ScriptError
 from gitnomic.sandbox.runtime import Sandbox
@@ -31,6 +31,23 @@ class Index:
     actions: list[Hook] = field(default_factory=list)
     views: list[Hook] = field(default_factory=list)
     broken: list[tuple[Rule, ScriptError]] = field(default_factory=list)
+    # Each way of voting by its name, and what runs as one is cast by its rule's key and its name.
+    choices: dict[str, Hook] = field(default_factory=dict)
+    castings: dict[tuple[str, str], Hook] = field(default_factory=dict)
+
+    def add(self, hook: Hook) -> None:
+        name = hook.signature.verb if hook.signature else hook.entry.name
+        match hook.entry.kind:
+            case "hook":
+                self.hooks.setdefault(name, []).append(hook)
+            case "view":
+                self.views.append(hook)
+            case "action" | "pattern":
+                self.actions.append(hook)
+            case "choice":
+                self.choices.setdefault(name, hook)
+            case "casting":
+                self.castings.setdefault((hook.rule.key, name), hook)
 
 
 def load_rule(sandbox: Sandbox, rule: Rule) -> list[Hook]:
@@ -43,14 +60,17 @@ def load_rule(sandbox: Sandbox, rule: Rule) -> list[Hook]:
 
 def raised_by_rules(hook: str, rules: Rules) -> bool:
     """Whether some rule names the hook's event or command, and so may be what calls it."""
-    quoted = re.compile(rf"""["'/]{re.escape(hook.partition("_")[2])}\b""")
+    name = re.escape(hook.partition("_")[2])
+    quoted = re.compile(rf"""["']{name}["']|action\(\s*["']/{name}\b""")
     return any(quoted.search(code.text) for rule in rules.values() for code in rule.code)
 
 
 def _signature(program: Program, entry: EntryPoint) -> Signature | None:
-    if entry.kind not in ("action", "pattern"):
+    if entry.kind in ("hook", "view"):
         return None
     try:
+        if entry.kind in ("choice", "casting"):
+            return read_choice(entry.name)
         if entry.kind == "action":
             signature = read_usage(entry.name)
         else:
@@ -82,9 +102,6 @@ class Indexer:
                 index.broken.append((rule, error))
                 continue
             for hook in hooks:
-                if hook.entry.kind == "hook":
-                    index.hooks.setdefault(hook.entry.name, []).append(hook)
-                else:
-                    (index.views if hook.entry.kind == "view" else index.actions).append(hook)
+                index.add(hook)
         self._recent = [(rules, self.sandbox.killed, index), *self._recent[:2]]
         return index

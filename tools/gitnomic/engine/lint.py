@@ -7,8 +7,20 @@ from gitnomic.engine.books import Rules
 from gitnomic.engine.index import Hook, raised_by_rules
 from gitnomic.model.problem import closest
 
-# The arguments that the kernel gives each hook that it calls.
+# The arguments that the kernel gives each hook that it calls. First, those that format 1 lacks.
+LATER_HOOKS = {
+    "guard_unvote": "p, player",
+    "on_unvoted": "p, player",
+    "answer_default_book": "change, p",
+    "guard_poll_answer": "poll, player, options",
+    "answer_poll_tally": "poll",
+    "on_poll_answered": "poll, player",
+    "on_poll_due": "poll",
+    "on_poll_closed": "poll",
+    "on_round_begun": "number",
+}
 KERNEL_HOOKS = {
+    **LATER_HOOKS,
     "on_begin": "",
     "on_amended": "",
     "on_settled": "",
@@ -47,11 +59,14 @@ _PLAIN_DEF = re.compile(r"def +(\w+) *\(([\w ,]*)\)")
 
 def doubts(hooks: list[Hook], rules: Rules) -> Iterator[tuple[int, str, str]]:
     """The line, message and hint of each doubt about one rule's hooks."""
-    for hook in hooks:
+    for hook in [hook for hook in hooks if hook.entry.kind != "casting"]:
         name, line = hook.entry.name, hook.program.line_of(hook.entry)
         given = KERNEL_HOOKS.get(name) if hook.entry.kind == "hook" else None
         if hook.signature:
-            given = ", ".join(["player", *(s.name for s in hook.signature.slots if s.name)])
+            first = "p, player" if hook.entry.kind == "choice" else "player"
+            given = ", ".join([first, *(s.name for s in hook.signature.slots if s.name)])
+        elif name in LATER_HOOKS and raised_by_rules(name, rules):
+            continue
         written = _PLAIN_DEF.match(hook.program.source.split("\n")[line - 1])
         if given is not None and written and _count(written[2]) != _count(given):
             message = f"`{written[1]}` would fail whenever it is called"

@@ -1,12 +1,13 @@
 """The one reader of commands. The step runs what it gives, and front ends ask it what a line is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gitnomic.engine import actions, commands
 from gitnomic.engine.arguments import first_fit
 from gitnomic.engine.commands import Kernel
 from gitnomic.engine.index import Hook, Index
 from gitnomic.engine.run import Refuse
+from gitnomic.formats.ballots import USAGE, read_ballot
 from gitnomic.formats.commands import split_command, verb_of
 from gitnomic.model.game import Game
 from gitnomic.model.problem import closest
@@ -49,10 +50,24 @@ def parse(game: Game, index: Index, line: str, about: int | None = None) -> Call
         try:
             place, args = first_fit(game, [kernel.signature for kernel in kernels], rest, about)
         except Refuse as refused:
+            if kernels[0] is commands.VOTE and rest:
+                return _spoken_vote(rest, about)
             return KernelCall(kernels[0], [], refused.refusal)
         return KernelCall(kernels[place], args)
     hooks = actions.defining(index, verb)
     return RuleCall(hooks, rest) if hooks else None
+
+
+def _spoken_vote(text: str, about: int | None) -> KernelCall:
+    try:
+        spoken = read_ballot(text)
+    except ValueError as error:
+        return KernelCall(commands.VOTE, [], Refusal(str(error), hint=USAGE))
+    if spoken.names_none and about is None:
+        return KernelCall(commands.VOTE, [], Refusal("Say which proposal.", hint=USAGE))
+    if spoken.names_none and about is not None:
+        spoken = replace(spoken, numbers=(about,))
+    return KernelCall(commands.VOTE_AS_SPOKEN, [spoken])
 
 
 def is_meant(game: Game, index: Index, line: str) -> bool:

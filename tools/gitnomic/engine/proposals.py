@@ -1,13 +1,14 @@
 """The life of a proposal: opening, revising, voting and closing."""
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
-from gitnomic.engine import adoption, script_values, voting
+from gitnomic.engine import adoption, choices, polls, rounds, script_values, voting
 from gitnomic.engine.run import Refuse, Run, refuse
 from gitnomic.model import limits, values
 from gitnomic.model.effects import Closed, Headline, Opened, Said, Voted
 from gitnomic.model.inputs import Propose
-from gitnomic.model.proposal import Choice, Proposal, Status
+from gitnomic.model.proposal import Cast, Choice, Proposal, Status
 from gitnomic.model.values import Json
 
 _ENDINGS = {
@@ -35,10 +36,13 @@ def headline(proposal: Proposal) -> Said:
 
 def open_proposal(run: Run, number: int) -> Proposal:
     if number not in run.game.proposals:
-        listed = ", ".join(map(str, list(run.game.proposals)[:20]))
-        hint = f"Open now: {listed}." if listed else "No proposal is open."
-        refuse(f"Proposal {number} is not open.", hint)
+        refuse(f"Proposal {number} is not open.", open_now(run))
     return run.game.proposals[number]
+
+
+def open_now(run: Run) -> str:
+    listed = ", ".join(map(str, list(run.game.proposals)[:20]))
+    return f"Open now: {listed}." if listed else "No proposal is open."
 
 
 def tell(run: Run, event: str, proposal: Proposal, *args: Json) -> None:
@@ -47,7 +51,7 @@ def tell(run: Run, event: str, proposal: Proposal, *args: Json) -> None:
         run.react(event, script_values.of_proposal(run.game, proposal), *args)
 
 
-def _guard(run: Run, name: str, proposal: Proposal, *args: Json) -> None:
+def guard(run: Run, name: str, proposal: Proposal, *args: Json) -> None:
     if not proposal.draft.emergency and run.hooks(f"guard_{name}"):
         run.guard(name, script_values.of_proposal(run.game, proposal), *args)
 
@@ -80,19 +84,22 @@ def propose(run: Run, author: str, move: Propose) -> None:
             require_room(run, author)
             run.reply(f"Proposal {old.label} makes the same changes, so its votes stand.")
             return
+        # A choice that a rule defines goes, even while it comes to a vote against.
+        casts = {v: cast for v, cast in old.spoken.items() if cast.said == "against"}
         proposal = replace(
             old,
             draft=move.draft,
             pull=move.pull or old.pull,
             revision=old.revision + 1,
             revised=now,
-            ballots={voter: choice for voter, choice in old.ballots.items() if choice == "against"},
+            ballots={voter: "against" for voter, said in old.cast.items() if said == "against"},
+            casts=casts or UNSET,
         )
     plan = adoption.valid_plan(run, proposal)
     if not plan.changes:
         refuse("This proposal would change nothing in the game as it stands.")
     proposal = replace(proposal, draft=replace(move.draft, changes=tuple(plan.changes)))
-    _guard(run, "proposal", proposal)
+    guard(run, "proposal", proposal)
     adoption.guard_changes(run, proposal, plan)
     run.emit(Opened(proposal))
     require_room(run, author)
@@ -120,25 +127,41 @@ def require_room(run: Run, author: str = "") -> None:
         refuse(reason, "Wait until some are decided.", run.stack[-1].ref if run.stack else "")
 
 
-def vote(run: Run, player: str, number: int, choice: Choice) -> None:
+def vote(run: Run, player: str, number: int, choice: Choice, cast: Cast | None = None) -> None:
+    """Casts one ballot. If a rule defines `cast`, that rule says what `choice` is."""
+    proposal = _voter_on(run, player, number)
+    verb = "abstains on" if choice == "abstain" else f"votes {choice}"
+    said = f"{player} {verb} proposal {proposal.label}"
+    if cast and cast.name:
+        choices.require_ordinary(proposal)
+        ballots, casts = {**proposal.ballots, player: choice}, {**proposal.spoken, player: cast}
+        imagined = replace(proposal, ballots=ballots, casts=casts)
+        choice = choices.come_to(run, imagined, [player])[player]
+        said = f'{player} votes "{cast.said}" on proposal {proposal.label} (for now: {choice})'
+    guard(run, "vote", proposal, player, choice)
+    run.emit(Voted(number, player, choice, cast))
+    run.reply(f"{said}, because {cast.reason.rstrip('.')}." if cast and cast.reason else f"{said}.")
+    if cast and cast.name:
+        choices.on_cast(run, run.game.proposals[number], player, cast)
+    if number in run.game.proposals:
+        tell(run, "voted", run.game.proposals[number], player, choice)
+
+
+def _voter_on(run: Run, player: str, number: int) -> Proposal:
     open_proposal(run, number)
     rule = voting.poll_voters(run, number)
     proposal = run.game.proposals[number]
     if player not in proposal.voters:
         hint = f"Its voters are: {', '.join(proposal.voters) or 'nobody'}."
         refuse(f"{player} has no vote on proposal {number}.", hint, rule)
-    _guard(run, "vote", proposal, player, choice)
-    run.emit(Voted(number, player, choice))
-    verb = "abstains on" if choice == "abstain" else f"votes {choice}"
-    run.reply(f"{player} {verb} proposal {proposal.label}.")
-    tell(run, "voted", run.game.proposals[number], player, choice)
+    return proposal
 
 
 def withdraw(run: Run, player: str, number: int) -> None:
     proposal = open_proposal(run, number)
     if proposal.author != player:
         refuse(f"Only {proposal.author} can withdraw proposal {number}.")
-    _guard(run, "withdraw", proposal)
+    guard(run, "withdraw", proposal)
     close(run, proposal, "withdrawn", "")
 
 
@@ -177,9 +200,16 @@ def close(run: Run, proposal: Proposal, status: Status, reason: str, rule: str =
 
 
 def settle(run: Run) -> None:
-    """Ends every input: rules look at the result, and then each open proposal is counted."""
+    """Ends every input: rules look at the result, and then all that is open is counted."""
+    polls.close_abandoned(run)
+    rounds.tell(run)
     if run.game.phase == "playing":
         run.react("settled")
+    # That reaction may itself have ended the round, or the game.
+    polls.close_abandoned(run)
+    rounds.tell(run)
+    if run.heard is None:
+        polls.count_all(run)
     for number, proposal in sorted(run.game.proposals.items()):
         if run.game.phase == "ended":
             close(run, proposal, "void", "The game has ended.")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from gitnomic.engine import adoption, amend, books, proposals, roster, state_tree, voting
+from gitnomic.engine import adoption, amend, books, proposals, roster, rounds, state_tree, voting
 from gitnomic.engine.actions import Actor, notice, permit
 from gitnomic.engine.run import Refuse, Run, refuse
 from gitnomic.formats.commands import split_command
@@ -33,28 +33,53 @@ def start(run: Run, actor: Actor, move: Start) -> None:
     permit(run.game, actor, "referee")
     if run.game.phase != "lobby":
         refuse("The game has already begun.")
-    words = re.sub(r"\s*([=,])\s*", r"\1", split_command(move.text)[1]).split()
-    if not all("=" in word for word in words):
-        refuse("/start takes only options, each as name=value.")
-    options = {name.casefold(): value for name, _, value in (w.partition("=") for w in words)}
+    options = _options(move.text)
     _require_loadable(run, move.rules)
-    opening, seats = run.game.opening, [run.game.roster[name] for name in run.game.playing()]
+    opening = run.game.opening
     run.emit(Started())
     run.announce("The game begins.")
-    # Each player sits down in turn, so that a join hook sees what it would see later in the game.
-    for seat in seats:
-        run.emit(Seated(replace(seat, status="waiting")))
-    adoption.enforce(run, {rule.key: rule for rule in move.rules})
-    for seat in seats:
-        run.emit(Seated(replace(run.game.roster[seat.name], status="playing")))
-        run.react("join", seat.name)
-    run.guard("start", values.checked(options))
-    run.react("start", values.checked(options))
+    _set_up(run, options, lambda: adoption.enforce(run, {rule.key: rule for rule in move.rules}))
     for adjustment in opening:
         try:
             state_tree.carry_out(run, adjustment)
         except ValueError as error:
             run.reply(f"The opening balance {adjustment.path} is left out: {error}.")
+
+
+def again(run: Run, actor: Actor, command: Command, text: str | None) -> None:
+    """A new round from the rules as they stand, which set themselves up as they did at /start."""
+    if run.game.phase != "ended":
+        refuse("The game has not ended.", "/again begins a new round once it has.")
+    options = _options(command.text)
+    # As at /start, the rules may turn down an option.
+    run.unstoppable = False
+    rounds.turn(run, run.game.winners)
+    rounds.clear_state(run, lambda root, names: names)
+    run.emit(Started())
+    for seat in [seat for seat in run.game.roster.values() if seat.idle]:
+        run.emit(Seated(replace(seat, idle=False)))
+    _set_up(run, options, lambda: run.react("begin"))
+
+
+def _options(line: str) -> dict[str, str]:
+    verb, text = split_command(line)
+    words = re.sub(r"\s*([=,])\s*", r"\1", text).split()
+    if not all("=" in word for word in words):
+        refuse(f"/{verb} takes only options, each as name=value.")
+    return {name.casefold(): value for name, _, value in (w.partition("=") for w in words)}
+
+
+def _set_up(run: Run, options: dict[str, str], begin_rules: Callable[[], None]) -> None:
+    seats = [run.game.roster[name] for name in run.game.playing()]
+    # Each player sits down in turn, so that a join hook sees what it would see later in the game.
+    for seat in seats:
+        run.emit(Seated(replace(seat, status="waiting")))
+    begin_rules()
+    for seat in seats:
+        run.emit(Seated(replace(run.game.roster[seat.name], status="playing")))
+        run.react("join", seat.name)
+    run.guard("start", values.checked(options))
+    run.react("start", values.checked(options))
 
 
 def adjust(run: Run, actor: Actor, command: Command, text: str) -> None:

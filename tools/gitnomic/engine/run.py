@@ -87,6 +87,8 @@ class Run:
         self.postponers: list[str] = []
         # The bytes of the record so far.
         self.logged = 0
+        # The round that the input found, and the last that the rules have been told of.
+        self.first_round = self.told_round = game.round
         self._api = api
 
     @property
@@ -221,7 +223,8 @@ class Run:
     def react(self, event: str, *args: Json, only: str | None = None) -> None:
         """Calls every rule's reaction, or only that of the rule whose key is `only`."""
         for hook in self.hooks(f"on_{event}"):
-            if only in (None, hook.rule.key):
+            # An earlier reaction may have repealed its book.
+            if only in (None, hook.rule.key) and hook.rule.key in self.game.rules:
                 self.attempt(hook, args)
 
     def guard(self, name: str, *args: Json) -> None:

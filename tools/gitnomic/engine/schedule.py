@@ -3,7 +3,7 @@
 import heapq
 from itertools import count
 
-from gitnomic.engine import script_values
+from gitnomic.engine import polls, script_values
 from gitnomic.engine.run import Run
 from gitnomic.engine.voting import moment
 from gitnomic.model import clock, limits, values
@@ -82,7 +82,10 @@ def fire(run: Run, name: str) -> None:
         run.emit(Scheduled(again, by=timer.rule))
     else:
         run.emit(Unscheduled(name, by=timer.rule))
-    run.react(timer.event, *timer.args)
+    if timer.args and name == polls.timer_of(timer.args[0]):
+        polls.fall_due(run, timer.args[0])
+    else:
+        run.react(timer.event, *timer.args)
 
 
 def _name(run: Run, event: Json, args: list[Json]) -> str:

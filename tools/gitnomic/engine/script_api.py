@@ -1,31 +1,30 @@
 """The host's side of the script API. `sandbox/prelude.star` is the other side."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 
 import msgspec
 from msgspec.structs import replace
 
 from gitnomic.engine import (
-    amend,
     books,
     proposals,
     roster,
+    rounds,
     schedule,
+    script_polls,
+    script_rules,
     script_values,
     state_tree,
     voting,
 )
 from gitnomic.engine.dice import MOST_SIDES
 from gitnomic.engine.run import Run, refuse
-from gitnomic.formats.rewrite import restated
-from gitnomic.formats.rulefile import parse_rule
-from gitnomic.formats.text import clean
+from gitnomic.engine.speech import message
 from gitnomic.model import clock, display, limits, values
 from gitnomic.model.display import Grid, Panel
-from gitnomic.model.effects import Ended, Noted, Said, Seated, Written
-from gitnomic.model.problem import Invalid
+from gitnomic.model.effects import Closed, Ended, Noted, Said, Seated
 from gitnomic.model.proposal import Proposal
-from gitnomic.model.rule import Rule
 from gitnomic.model.values import Json
 
 Function = Callable[..., Json]
@@ -52,20 +51,12 @@ def panels(drawn: Json) -> tuple[Panel, ...]:
         raise ValueError(f"a view is made of table(), grid(), cards() and text: {error}") from None
 
 
-def _message(run: Run, value: Json) -> str:
-    text = clean(value if isinstance(value, str) else values.show(values.checked(value)))
-    if len(text) > limits.MESSAGE_LENGTH:
-        raise ValueError(f"a message may be at most {limits.MESSAGE_LENGTH:,} characters")
-    run.sandbox.charge(len(text))
-    return text
-
-
 def _say(run: Run, tone: Json, text: Json, to: Json, title: Json, drawn: Json) -> None:
     if tone not in ("reply", "news", "ruling"):
         raise ValueError("there is no such way to speak")
     names = tuple(n for n in to if n == run.game.referee or script_values.player(run.game, n))
     run.sandbox.charge(values.size(drawn))
-    run.emit(Said(_message(run, text), tone, names, _message(run, title), panels(drawn)))
+    run.emit(Said(message(run, text), tone, names, message(run, title), panels(drawn)))
 
 
 def _refuse(run: Run, reason: Json, hint: Json) -> None:
@@ -73,7 +64,7 @@ def _refuse(run: Run, reason: Json, hint: Json) -> None:
     reason, hint = (
         text[: limits.MESSAGE_LENGTH] if isinstance(text, str) else text for text in (reason, hint)
     )
-    refuse(_message(run, reason), _message(run, hint), run.stack[-1].ref)
+    refuse(message(run, reason), message(run, hint), run.stack[-1].ref)
 
 
 def _add(run: Run, path: values.Path, default: Json, amount: Json) -> int:
@@ -111,9 +102,9 @@ def _expel(run: Run, player: Json, forever: Json) -> None:
 def _end_game(run: Run, winners: Json, reason: Json) -> None:
     names = script_values.players(run.game, [winners] if isinstance(winners, str) else winners)
     if run.game.phase == "playing":
-        run.emit(Ended(names, _message(run, reason)))
+        run.emit(Ended(names, message(run, reason)))
         result = f"{' and '.join(names) or 'nobody'} {'win' if len(names) > 1 else 'wins'}"
-        run.announce(f"The game is over: {result}. {_message(run, reason)}".strip())
+        run.announce(f"The game is over: {result}. {message(run, reason)}".strip())
 
 
 def _ordinary(run: Run) -> dict[int, Proposal]:
@@ -130,43 +121,13 @@ def _note(run: Run, number: Json, name: Json, value: Json) -> None:
     noted = Noted(
         _open(run, number).number, script_values.text(name, "a name"), values.checked(value)
     )
-    _message(run, [name, value])
+    message(run, [name, value])
     run.emit(noted)
     proposals.require_room(run)
 
 
 def _void(run: Run, number: Json, reason: Json) -> None:
-    proposals.close(run, _open(run, number), "void", _message(run, reason), run.stack[-1].ref)
-
-
-def _rewrite(run: Run, old: Rule, front: dict[str, Json], prose: str) -> None:
-    try:
-        new = parse_rule(restated(old, front, prose, old.code), old.book, old.id)
-    except Invalid as invalid:
-        refuse(f"Rule {old.ref} would be broken: {invalid.problems[0].message}.")
-    if not new.has_code_of(old):
-        refuse("A correction cannot bring code into a rule.", rule=run.stack[-1].ref)
-    new = replace(amend.revised(old, replace(new, key=old.key)), lagging=old.lagging)
-    if problems := amend.load_problems(run.sandbox, new, []):
-        raise ValueError(problems[0].message)
-    run.sandbox.charge(len(new.source))
-    run.emit(Written(new))
-
-
-def _correct(run: Run, name: Json, old: Json, new: Json) -> None:
-    rule = books.find_rule(run.game.rules, script_values.text(name, "a rule's id"))
-    count = rule.prose.count(script_values.text(old)) if old else 0
-    if count != 1:
-        reason = f'The prose of rule {rule.ref} has "{old}" {count} times; it must be once.'
-        refuse(reason, rule=run.stack[-1].ref)
-    _rewrite(run, rule, {}, rule.prose.replace(old, _message(run, new)))
-
-
-def _change_setting(run: Run, name: Json, setting: Json, value: Json) -> None:
-    rule = books.find_rule(run.game.rules, script_values.text(name, "a rule's id"))
-    if setting not in rule.settings:
-        raise ValueError(f"rule {rule.ref} has no setting {setting!r:.60}")
-    _rewrite(run, rule, {"settings": {setting: values.checked(value)}}, rule.prose)
+    proposals.close(run, _open(run, number), "void", message(run, reason), run.stack[-1].ref)
 
 
 def _rule(run: Run, name: Json) -> Json:
@@ -186,6 +147,24 @@ def _is_player(run: Run, name: Json) -> bool:
 def _proposal(run: Run, number: Json) -> Json:
     found = _ordinary(run).get(number)
     return script_values.of_proposal(run.game, found) if found else None
+
+
+def _cast(run: Run, number: Json) -> dict[str, str]:
+    """Reactions ask about a proposal that this very input has closed."""
+    closed = (e.proposal for e in run.effects if isinstance(e, Closed))
+    found = next((p for p in closed if p.number == number), None) or _open(run, number)
+    return dict(sorted(found.cast.items()))
+
+
+def _outcome_of(run: Run, number: Json) -> str | None:
+    is_open = script_values.integer(number, "a proposal's number") in run.game.proposals
+    return "open" if is_open else run.game.outcomes.get(number)
+
+
+def _sha256(run: Run, text: Json) -> str:
+    data = script_values.text(text, "what is hashed").encode()
+    run.sandbox.charge(len(data) // 8)
+    return hashlib.sha256(data).hexdigest()
 
 
 _STATE: dict[str, Function] = {
@@ -233,6 +212,13 @@ _READS: dict[str, Function] = {
         script_values.of_proposal(run.game, p) for p in _ordinary(run).values()
     ],
     "proposal": _proposal,
+    "cast": _cast,
+    "outcome_of": _outcome_of,
+    "text_of": script_rules.text_of,
+    "polls": script_polls.every_poll,
+    "poll": script_polls.one_poll,
+    "round_number": lambda run: run.game.round,
+    "sha256": _sha256,
     "now": lambda run: run.game.time,
     "started": lambda run: run.game.started,
     "timer_due": schedule.timer_due,
@@ -247,8 +233,14 @@ _WRITES: dict[str, Function] = {
     "end_game": _end_game,
     "note": _note,
     "void": _void,
-    "correct": _correct,
-    "change_setting": _change_setting,
+    "correct": script_rules.correct,
+    "change_setting": script_rules.change_setting,
+    "open_poll": script_polls.open_poll,
+    "close_poll": script_polls.close_poll,
+    "end_round": rounds.end_round,
+    "repeal_book": rounds.repeal_book,
+    "clear_state": rounds.clear_unused_state,
+    "replace_term": script_rules.replace_term,
     "set_timer": schedule.set_timer,
     "cancel_timer": schedule.cancel_timer,
 }

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from gitnomic.engine import script_values
+from gitnomic.engine import choices, script_values
 from gitnomic.engine.run import Run
 from gitnomic.model import clock
 from gitnomic.model.effects import Counted, Polled
@@ -34,6 +34,7 @@ def poll_voters(run: Run, number: int) -> str:
 
 def poll(run: Run, number: int) -> Standing:
     poll_voters(run, number)
+    choices.resolve(run, number)
     proposal = run.game.proposals[number]
     standing = _emergency(proposal) if proposal.draft.emergency else _ordinary(run, proposal)
     if standing != proposal.standing:

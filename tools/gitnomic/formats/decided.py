@@ -33,6 +33,8 @@ def render(proposal: Proposal, record: Record) -> str:
         "votes": proposal.votes,
         "tally": standing.tally,
     }
+    if proposal.spoken:
+        front |= {"cast": proposal.cast, "reasons": proposal.reasons}
     # JSON is YAML too, and no title can break out of it.
     lines = ["---", *(f"{name}: {values.show(value)}" for name, value in front.items()), "---"]
     title = re.sub(r"([\\`*_\[\]<>&#!|~$])", r"\\\1", proposal.title)
@@ -64,6 +66,8 @@ def _effect(effect: e.Effect) -> str:
             return f"{values.dotted(path)} is removed{cause}"
         case e.Tasked():
             return "the referee has a task"
+        case e.RoundEnded(winners):
+            return f"the round ends; winners: {', '.join(winners) or 'none'}{cause}"
         case e.Ended(winners):
             return f"the game ends; winners: {', '.join(winners) or 'none'}{cause}"
     return ""

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from gitnomic.formats.ballots import TAKEN_WORDS
+
 TYPES = ("player", "int", "count", "word", "text", "rule")
 _SLOT = re.compile(r"([<\[])(\w+)(?::([\w|-]+))?(\.\.\.)?[>\]]")
 _DASHES = re.compile("[–—]")
@@ -55,6 +57,17 @@ def read_usage(usage: str) -> Signature:
     if any(slot.many or slot.type == "text" for slot in slots[:-1]):
         raise ValueError("only the last argument can be text or repeat")
     return Signature(verb[1:], tuple(slots), " ".join([verb, *map(str, slots)]))
+
+
+def read_choice(usage: str) -> Signature:
+    """A way of voting that a rule defines, such as `endorse <whom:player>`."""
+    name = "".join(usage.split()[:1])
+    if not re.fullmatch(r"[a-z][a-z0-9_-]*", name):
+        raise ValueError(f'a choice starts with a word in lower case, like "defer", not "{name}"')
+    if name in TAKEN_WORDS:
+        raise ValueError(f"`{name}` already has a meaning in a vote; choose another name")
+    signature = read_usage(f"/{usage.strip()}")
+    return Signature(name, signature.slots, f"/vote N {signature.shown[1:]}")
 
 
 def read_pattern(pattern: str, name: str) -> Signature:

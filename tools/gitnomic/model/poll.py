@@ -7,7 +7,7 @@ from msgspec import Struct
 from gitnomic.model.values import Json
 
 
-class Poll(Struct, frozen=True, omit_defaults=True):
+class Poll(Struct, frozen=True):
     """`rule` is the key of the rule that runs it, and `meta` is what that rule keeps with it.
 
     `tally` is the rule's own count, by labels of its own, and `reason` explains the result.

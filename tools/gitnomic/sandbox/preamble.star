@@ -23,5 +23,10 @@ def pattern(line, run, name, help = "", who = "players"):
 def view(title, draw, place = "page", covers = []):
     declare__("view", title, draw, {"place": place, "covers": covers})
 
+def choice(usage, comes_to, help = "", on_cast = None):
+    declare__("choice", usage, comes_to, {"help": help})
+    if on_cast != None:
+        declare__("casting", usage, on_cast, {})
+
 def call__(index, args):
     return packed__(functions__[index](*[unpack__(opened__(arg)) for arg in args]))

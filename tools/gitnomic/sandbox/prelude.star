@@ -86,6 +86,23 @@ def expel(player, forever = False):
 def end_game(winners = [], reason = ""):
     host__("end_game", winners, reason)
 
+# Rounds
+
+def round_number():
+    return host__("round_number")
+
+def end_round(winners = [], reason = "", title = ""):
+    host__("end_round", winners, reason, title)
+
+def repeal_book(book):
+    return host__("repeal_book", book)
+
+def clear_state():
+    host__("clear_state")
+
+def replace_term(old, new):
+    return host__("replace_term", old, new)
+
 # Talking
 
 def refuse(reason, hint = ""):
@@ -130,6 +147,9 @@ def this_rule():
 def rules(book = None):
     return [unpack__(found) for found in host__("rules", book)]
 
+def text_of(rule):
+    return host__("text_of", rule.key if type(rule) == "struct" else None, str(rule))
+
 def correct(name, old, new):
     host__("correct", name, old, new)
 
@@ -143,6 +163,15 @@ def proposals():
 
 def proposal(number):
     return unpack__(host__("proposal", number))
+
+def cast(proposal):
+    return host__("cast", _number(proposal))
+
+def outcome_of(number):
+    return host__("outcome_of", _number(number))
+
+def same_as(player, otherwise = "abstain"):
+    return {"same_as": player, "otherwise": otherwise}
 
 def note(proposal, name, value):
     host__("note", _number(proposal), name, value)
@@ -161,6 +190,20 @@ def no_quorum(reason = ""):
 
 def wait(reason = ""):
     return {"verdict": "open", "reason": reason}
+
+# Polls
+
+def open_poll(question, options, deadline, voters = None, author = None, help = "", meta = {}):
+    return host__("open_poll", question, options, deadline, voters, author, help, meta)
+
+def close_poll(poll, winners = [], reason = "", tally = None):
+    host__("close_poll", _number(poll), winners, reason, tally)
+
+def polls():
+    return [unpack__(found) for found in host__("polls")]
+
+def poll(number):
+    return unpack__(host__("poll", number))
 
 # Time
 
@@ -243,6 +286,9 @@ def sum(numbers):
     for number in numbers:
         total += number
     return total
+
+def sha256(text):
+    return host__("sha256", text)
 
 def plural(count, one, many = None):
     return "%d %s" % (count, one if count in (1, -1) else many or one + "s")

@@ -54,7 +54,7 @@ class ScriptError(Exception):
 class EntryPoint(Struct, frozen=True):
     """A function that the host can call. `name` is a hook's name, a usage, a pattern or a title."""
 
-    kind: Literal["hook", "action", "pattern", "view"]
+    kind: Literal["hook", "action", "pattern", "view", "choice", "casting"]
     name: str
     index: int = 0
     help: str = ""

@@ -1,7 +1,7 @@
 """Loading and calling rule code under a step budget."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
@@ -136,6 +136,25 @@ class Sandbox:
             raise ScriptError(f"an action or view is declared wrongly: {error}", line) from None
         numbered = (msgspec.structs.replace(entry, index=n) for n, entry in enumerate(entries))
         return Program(digest, source, module.freeze(), tuple(numbered))
+
+    def calls_for(self, code: tuple[Code, ...], settings: dict[str, Json], names: Set[str]) -> bool:
+        """Whether the code needs any of those names of the script API. None of it is run."""
+        source = assemble(code)
+        label = f"{digest_of(source, settings)}:load"
+        if label in self.killed or names.isdisjoint(re.findall(r"\w+", source)):
+            return False
+        module = starlark.Module()
+        for name in set(re.findall(r"\w+", f"{self._preamble} settings")) - names:
+            module[name] = None
+        try:
+            # Names are looked up before the first line runs, and that line stops the rest.
+            with self._watch(label):
+                parsed = starlark.parse(FILE, f"[][0]\n{source}", self._dialect)
+                starlark.eval(module, parsed, self._globals)
+        except starlark.StarlarkError as error:
+            missing = re.match(r"Variable `(\w+)` not found", explain(error)[0])
+            return missing is not None and missing[1] in names
+        return False
 
     def call(self, program: Program, entry: EntryPoint, args: Sequence[Json], host: Host) -> Json:
         label = f"{program.digest}:{entry.index}"

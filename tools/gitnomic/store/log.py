@@ -5,8 +5,10 @@ from pathlib import Path
 
 import msgspec
 
+from gitnomic.model.effects import PollClosed
 from gitnomic.model.fold import fold
 from gitnomic.model.game import Game
+from gitnomic.model.poll import Poll
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.record import Record
 
@@ -95,6 +97,12 @@ def holding(root: Path, text: bytes) -> Iterator[Record]:
     """The records whose line holds `text`, without the cost of decoding the rest."""
     for file in segments(root):
         yield from (record for record, _ in _read(root, file, text))
+
+
+def closed_polls(root: Path, seq: int) -> list[Poll]:
+    """The polls that had closed by record `seq`."""
+    records = (r for r in holding(root, b'"kind":"poll-closed"') if r.seq <= seq)
+    return [e.poll for record in records for e in record.effects if isinstance(e, PollClosed)]
 
 
 def closing(root: Path) -> Iterator[Record]:

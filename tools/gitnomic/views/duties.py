@@ -8,19 +8,22 @@ from msgspec import Struct
 from gitnomic.model.game import Game
 from gitnomic.views.json_output import enforcement
 
+_MOST_OPTIONS = 4
+
 
 class Duty(Struct, frozen=True, omit_defaults=True):
     """`text` says it in plain words, and `commands` are ways to do it.
 
-    It is about the `proposal`, `player` or `rule` (by key) that it names.
+    It is about the `proposal`, `poll`, `player` or `rule` (by key) that it names.
     """
 
-    kind: Literal["vote", "rule", "admit", "task", "mend"]
+    kind: Literal["vote", "rule", "admit", "task", "mend", "poll"]
     text: str
     commands: tuple[str, ...] = ()
     proposal: int | None = None
     player: str = ""
     rule: str = ""
+    poll: int | None = None
 
 
 def of_player(game: Game, name: str, declared: Iterable[tuple[str, str]] = ()) -> list[Duty]:
@@ -35,9 +38,19 @@ def of_player(game: Game, name: str, declared: Iterable[tuple[str, str]] = ()) -
         for number, proposal in sorted(game.proposals.items())
         if game.phase == "playing" and name in proposal.yet_to_vote
     ]
+    polls = [
+        Duty(
+            "poll",
+            f"Answer poll {number}: {poll.question}",
+            tuple(map(poll.command, poll.options[:_MOST_OPTIONS])),
+            poll=number,
+        )
+        for number, poll in game.polls.items()
+        if name in poll.yet_to_answer
+    ]
     is_referee = name.casefold() == game.referee.casefold()
     asked = [Duty("rule", text, rule=key) for key, text in declared]
-    return [*votes, *asked, *(of_referee(game) if is_referee else ())]
+    return [*votes, *polls, *asked, *(of_referee(game) if is_referee else ())]
 
 
 def of_referee(game: Game) -> list[Duty]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from gitnomic.model import clock
 from gitnomic.model.config import Config
 from gitnomic.model.game import Game
+from gitnomic.model.poll import Poll
 from gitnomic.model.problem import Problem, errors
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.rule import Rule
@@ -32,6 +33,8 @@ def status(game: Game, time: int) -> dict[str, Json]:
         "waiting": [name for name, seat in game.roster.items() if seat.status == "waiting"],
         "open": sorted(game.proposals),
         "tasks": [{"proposal": task.proposal, "text": task.text} for task in game.tasks],
+        "round": game.round,
+        "polls": sorted(game.polls),
     }
 
 
@@ -81,4 +84,23 @@ def proposal(found: Proposal) -> dict[str, Json]:
         "tally": standing.tally,
         "deadline": None if standing.deadline is None else clock.iso(standing.deadline),
         "meta": found.draft.meta,
+        "cast": found.cast,
+        "reasons": found.reasons,
+    }
+
+
+def poll(found: Poll) -> dict[str, Json]:
+    return {
+        "number": found.number,
+        "question": found.question,
+        "options": list(found.options),
+        "ballots": {voter: list(options) for voter, options in found.answers.items()},
+        "status": found.status,
+        "winners": list(found.winners),
+        "voters": list(found.voters),
+        "author": found.author or None,
+        "deadline": clock.iso(found.deadline),
+        "tally": found.tally,
+        "reason": found.reason,
+        "meta": found.meta,
     }

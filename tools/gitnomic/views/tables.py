@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
-from gitnomic.model import values
+from gitnomic.model import keeping, values
 from gitnomic.model.display import TablePanel
 from gitnomic.model.game import Game
+from gitnomic.model.poll import Poll
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.values import Json
 from gitnomic.views import votes
@@ -38,6 +39,8 @@ def standings(game: Game) -> TablePanel:
         names += [name for name in game.winners if name not in names]
     stats = [game.players.get(name, {}) for name in names]
     columns = sorted({key for row in stats for key, v in row.items() if values.is_integer(v)})
+    left_behind = keeping.abandoned(game, columns)
+    columns = [column for column in columns if column not in left_behind]
     rows = [
         (f"{name} (idle)" if game.roster[name].idle else name, *map(row.get, columns))
         for name, row in zip(names, stats, strict=True)
@@ -67,8 +70,33 @@ def ballots(game: Game, proposal: Proposal) -> TablePanel:
     """Who counted, who did not, and why."""
     found = votes.standing(game, proposal)
     silent = "has yet to vote" if proposal.status == "open" else "did not vote"
-    rows = tuple(
-        (vote.player, vote.choice or "", silent if vote.why == "silent" else _NOTES[vote.why])
-        for vote in (*found.voters, *found.others)
-    )
+
+    def note(vote: votes.Vote) -> str:
+        why = silent if vote.why == "silent" else _NOTES[vote.why]
+        words = vote.said and f'voted "{vote.said}"', vote.reason and f"because {vote.reason}"
+        return "; ".join(filter(None, (why, *words)))
+
+    rows = tuple((v.player, v.choice or "", note(v)) for v in (*found.voters, *found.others))
     return TablePanel(("Player", "Vote", "Note"), rows)
+
+
+def answers(poll: Poll) -> TablePanel:
+    """Who answered what, and who did not."""
+    silent = "has yet to answer" if poll.status == "open" else "did not answer"
+    rows = [
+        (name, ", ".join(poll.ballots.get(name, ())), "" if name in poll.ballots else silent)
+        for name in poll.voters
+    ]
+    rows += [
+        (name, ", ".join(options), "not counted: no longer a voter")
+        for name, options in poll.ballots.items()
+        if name not in poll.voters
+    ]
+    return TablePanel(("Player", "Answer", "Note"), tuple(rows))
+
+
+def poll_tally(poll: Poll) -> TablePanel:
+    """The count by the poll's own rule, in the order of its options."""
+    labels = dict.fromkeys((*poll.options, *poll.tally))
+    rows = tuple((label, poll.tally[label]) for label in labels if label in poll.tally)
+    return TablePanel(("Option", "Count"), rows)

@@ -17,6 +17,9 @@ class Vote:
     player: str
     choice: Choice | None
     why: Counted | Uncounted
+    # Set for a choice that a rule defines, such as `endorse @bob`; `choice` is what it comes to.
+    said: str = ""
+    reason: str = ""
 
 
 @dataclass(frozen=True)
@@ -52,15 +55,19 @@ class VoteStanding:
 def standing(game: Game, proposal: Proposal) -> VoteStanding:
     counted, is_open = proposal.votes, proposal.status == "open"
 
+    def words(name: str) -> tuple[str, str]:
+        cast = proposal.spoken.get(name)
+        return (cast.said if cast.name else "", cast.reason) if cast else ("", "")
+
     def of_voter(name: str) -> Vote:
         why: Counted = "cast" if name in proposal.ballots else "author"
-        return Vote(name, counted.get(name), why if name in counted else "silent")
+        return Vote(name, counted.get(name), why if name in counted else "silent", *words(name))
 
     def of_other(name: str) -> Vote:
         seat = game.roster[name]
         why: Uncounted = "idle" if seat.idle else "excluded"
         is_gone = is_open and seat.status != "playing"
-        return Vote(name, proposal.ballots.get(name), "gone" if is_gone else why)
+        return Vote(name, proposal.ballots.get(name), "gone" if is_gone else why, *words(name))
 
     named = [*proposal.ballots, proposal.author, *(game.playing(idle=True) if is_open else ())]
     others = [of_other(name) for name in dict.fromkeys(named) if name not in proposal.voters]

@@ -86,6 +86,8 @@ def _bare(effect: e.Effect, by_earlier: bool) -> Iterator[e.Effect]:
         case e.Opened(proposal) | e.Closed(proposal):
             standing = replace(proposal.standing, reason="")
             yield replace(effect, proposal=replace(proposal, standing=standing))
+        case e.PollClosed(poll):
+            yield replace(effect, poll=replace(poll, reason=""))
         case e.Counted():
             yield replace(effect, standing=replace(effect.standing, reason=""))
         case e.Charged() if by_earlier:
