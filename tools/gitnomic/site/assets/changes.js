@@ -90,7 +90,7 @@ export function obstacle(change, rule, others) {
   return "";
 }
 
-function enactment(change) {
+function enactment(change, rules) {
   const title = oneLine(change.title);
   // Some titles would be read as part of the heading's own wording, so they are given apart.
   const safe = title.replace(/["“”„‟]/g, "'").replace(/[\s#]+$/, "");
@@ -100,15 +100,18 @@ function enactment(change) {
     ...(change.id ? [`id: ${quoted(change.id)}`] : []),
   ].join("\n");
   const name = awkward ? `"${safe}"` : safe || `Rule ${change.id ?? ""}`.trim();
-  const book = change.book === "main" ? "" : ` in "${change.book}"`;
+  // Where no book is named the rules may choose one, so `main` goes unsaid only while it is the only one.
+  const only = change.book === "main" && [...rules.values()].every((rule) => rule.book === "main");
+  const book = change.book && !only ? ` in "${change.book}"` : "";
   const heading = `## Enact ${change.mutable ? "" : "immutable "}${name}${book}`;
   return [heading, front && yaml(front), contained(change.text)];
 }
 
-function spelled(change, rule) {
+function spelled(change, rules) {
+  const rule = rules.get(change.key);
   switch (change.kind) {
     case "enact":
-      return enactment(change);
+      return enactment(change, rules);
     case "amend":
       return [`## Amend ${rule.ref}`, change.title && yaml(`title: ${quoted(change.title)}`), contained(change.text)];
     case "set":
@@ -125,7 +128,7 @@ export function proposalFile({ title, why, emergency }, changes, rules) {
     emergency ? "---\nemergency: true\n---" : "",
     `# ${oneLine(title)}`,
     reasons,
-    ...changes.flatMap((change) => spelled(change, rules.get(change.key))),
+    ...changes.flatMap((change) => spelled(change, rules)),
   ];
   return parts.filter(Boolean).join("\n\n") + "\n";
 }

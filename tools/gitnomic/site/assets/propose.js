@@ -72,12 +72,12 @@ function fields(change, rule) {
     return [field("Setting", name), field("New value", value)];
   }
   if (change.kind !== "enact") return [];
-  const books = Object.entries({ [change.book]: change.book, ...game.books });
+  const books = Object.entries({ [change.book]: change.book, "": "Where new rules go", ...game.books });
   const mutable = bind(make("input", { type: "checkbox" }), change, "mutable");
   return [
     field("The rule's title", bind(make("input", { type: "text", maxLength: 200 }), change, "title")),
     field("The rule's text", text()),
-    ...(books.length > 1 ? [field("Book", bind(choice(books), change, "book"))] : []),
+    ...(books.length > 2 ? [field("Book", bind(choice(books), change, "book"))] : []),
     make("label", { className: "gn-check" }, mutable, " Mutable"),
   ];
 }
@@ -159,7 +159,7 @@ function add(kind) {
   const taken = draft.changes.filter((other) => other.kind === kind && other.key === rule?.key);
   const name = Object.keys(rule?.settings ?? {}).find((key) => taken.every((other) => other.name !== key));
   const fresh = {
-    enact: () => ({ kind, title: "", text: "", mutable: true, book: "main" }),
+    enact: () => ({ kind, title: "", text: "", mutable: true, book: "" }),
     amend: () => taken[0] ?? { kind, key: rule.key, text: unwrapped(rule.prose) },
     set: () => (name ? { kind, key: rule.key, name, value: typed(rule.settings[name]) } : taken[0]),
   };
