@@ -28,6 +28,14 @@ PIECES = [
     *["---\n", "\n", "\n\n", " ", "\t", "# ", "## ", "### ", "> ", "- ", "1. ", "```", "~~~"],
     *["starlark", "yaml", "title: ", "settings:\n  a: ", "mutable: ", "books: ", "needs: "],
     *["Enact ", "Amend 1", "Add to 1", "Remove 1", "Set 1 a = ", "Once", "Include library:x"],
+    *[
+        'Replace "a" with "',
+        '" in 1',
+        '" everywhere',
+        "Retitle 1 as ",
+        "Move 1 to ",
+        "Repeal book ",
+    ],
     *[", section ", ", paragraph ", "last 2 ", "sentence", ", code", " containing ", "A.", "A.1 "],
     *['"', "'", "“", "[", "]", "{", "}", "{{ a }}", ":", "&a ", "*a", "!!", "? ", "|", "%", "\\"],
     *["0", "1.5", "1e9", "0x", "null", "2026-13-45", "<<: ", "=", "==", "expect ", "ann: /x", "é"],
@@ -48,7 +56,7 @@ def read_every_way(text):
     parts.sentences(text)
     parts.read_part(text[:500])
     for change in read_draft(text, "p.md", {})[0].changes:
-        if change.kind in ("amend", "add", "remove", "set"):
+        if change.kind in ("amend", "add", "remove", "set", "replace", "retitle"):
             with suppress(Invalid):
                 read_rule(rewritten(SUBJECT, change), "main", "1")
     with suppress(Invalid):

@@ -5,16 +5,15 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from gitnomic.engine import books, lint, script_values
+from gitnomic.engine import books, lint, placing
 from gitnomic.engine.index import load_rule
 from gitnomic.engine.run import Run
 from gitnomic.formats import rewrite
 from gitnomic.formats.rulefile import ID, read_rule
 from gitnomic.model import limits
-from gitnomic.model.problem import Invalid, Problem, errors
+from gitnomic.model.problem import Invalid, Problem, errors, suggest
 from gitnomic.model.proposal import Change, Proposal
-from gitnomic.model.rule import MAIN, Code, Rule, slug
-from gitnomic.model.values import Json
+from gitnomic.model.rule import Code, Rule, slug
 from gitnomic.sandbox.program import Overrun, ScriptError
 from gitnomic.sandbox.runtime import Sandbox
 
@@ -38,15 +37,25 @@ class Plan:
     causes: dict[str, list[Change]] = field(default_factory=dict)
     # How much text of rules has been read.
     read: int = 0
-    # For each change, the key of the rule that it makes or changes; nothing for a `Once`.
+    # For each of `Draft.each_change`, the key of its rule; nothing for a `Once`.
     subjects: list[str] = field(default_factory=list)
+
+    def applied_to(self, proposal: Proposal) -> Proposal:
+        """The proposal with its changes as they were worked out here."""
+        return replace(proposal, draft=replace(proposal.draft, changes=tuple(self.changes)))
 
 
 def plan(run: Run, proposal: Proposal) -> Plan:
     """Works out every change in turn, and gathers every problem."""
     try:
         with run.sandbox.working("plan", proposal.draft.digest):
-            return _plan(run, proposal)
+            result = _plan(run, proposal)
+            known = result.applied_to(proposal)
+            # A rule that gives ids reads `p.changes`, which only now say what they touch.
+            is_asked = run.terms.later_api and run.hooks("answer_rule_id")
+            if is_asked and known != proposal and not result.problems:
+                return _plan(run, known)
+            return result
     except Overrun:
         message = "working out these changes, or loading their code, takes too long"
         return Plan(
@@ -61,11 +70,7 @@ def _plan(run: Run, proposal: Proposal) -> Plan:
             _apply(run, proposal, result, change)
         except Invalid as invalid:
             result.problems += invalid.problems
-        if result.read > limits.REWRITTEN_BYTES:
-            most = limits.size_text(limits.REWRITTEN_BYTES)
-            message = (
-                f"the rules that a proposal changes may come to {most}, counted at each change"
-            )
+        if message := _excess(result):
             result.problems.append(Problem(message, change.file, change.line, _SPLIT))
             return result
     changed = [key for key in result.causes if key in result.rules]
@@ -80,6 +85,16 @@ def _plan(run: Run, proposal: Proposal) -> Plan:
             break
     result.problems += _unmet(proposal, result.rules)
     return result
+
+
+def _excess(result: Plan) -> str:
+    if result.read > limits.REWRITTEN_BYTES:
+        most = limits.size_text(limits.REWRITTEN_BYTES)
+        return f"the rules that a proposal changes may come to {most}, counted at each change"
+    if len(result.subjects) > limits.PROPOSAL_CHANGES:
+        most = f"{limits.PROPOSAL_CHANGES:,} changes"
+        return f"a proposal may have at most {most}, counting one for each rule that is touched"
+    return ""
 
 
 def missing_needs(needs: tuple[str, ...], rules: books.Rules) -> list[str]:
@@ -100,7 +115,7 @@ def _unmet(proposal: Proposal, rules: books.Rules) -> list[Problem]:
 
 def revised(old: Rule | None, new: Rule) -> Rule:
     """`new` with its revision and its marks, given what it was before."""
-    if old is None or (old.source, old.id) == (new.source, new.id):
+    if old is None or (old.source, old.ref) == (new.source, new.ref):
         return old or new
     recoded, reworded = not new.has_code_of(old), not new.has_words_of(old)
     return replace(
@@ -112,62 +127,95 @@ def revised(old: Rule | None, new: Rule) -> Rule:
 
 
 def _apply(run: Run, proposal: Proposal, result: Plan, change: Change) -> None:
+    done: Change | None = change
     if change.kind == "once":
         result.onces.append((_once(proposal, change), change))
-        result.changes.append(change)
         result.subjects.append("")
-        return
-    if change.kind == "enact":
-        source, wish = rewrite.enacted(change)
-        named = change.book or _default_book(run, proposal, change, source)
-        book = books.book_named(result.rules, named)
-        if taken := books.in_the_way((run.game.rules, result.rules), book):
-            message = f"a book cannot be called {book}, since {taken}"
-            raise rewrite.invalid(change, message, "Give the book another name.")
-        rule = _read(source, book, "new", change)
-        if change.from_library and _already_there(result.rules, rule, change):
-            return
-        change = replace(change, book=book, mutable=rule.mutable, title=rule.title)
-        usable = ID.fullmatch(wish) and books.is_free(result.rules, book, wish)
-        usual = wish if usable else books.next_id(result.rules, book, rule.mutable, run.game.rules)
-        rule = replace(rule, id=_number(run, proposal, result, change, usual, None))
-        key = f"{slug(rule.ref, 'rule')}-p{proposal.number}"
-        rule = replace(rule, key=books.fresh_key([*run.game.rules, *result.causes], key))
-    elif (old := _target(result.rules, change)) is None:
-        return
+    elif change.kind == "enact":
+        done = _enact(run, proposal, result, change)
+    elif change.is_wide:
+        done = _widely(run, proposal, result, change)
+    elif old := _target(result.rules, change):
+        done = _alter(run, proposal, result, change, old)
+        if not (done or change.optional):
+            raise rewrite.unmatched(change, f"rule {old.ref}")
     else:
-        key = old.key if old.key in run.game.rules else ""
-        change = replace(change, key=key, book=old.book, mutable=old.mutable)
-        rule = old
-        if change.kind != "repeal":
-            result.read += max(len(old.source), _LINE_BYTES * old.source.count("\n"))
-            rule = _read(rewrite.rewritten(old, change), old.book, old.id, change)
-            change = replace(change, transmutes=rule.mutable != old.mutable)
-            rule_id = _number(run, proposal, result, change, old.id, old.id)
-            rule = replace(rule, key=old.key, id=rule_id)
+        done = None
+    if done:
+        result.changes.append(done)
+
+
+def _enact(run: Run, proposal: Proposal, result: Plan, change: Change) -> Change | None:
+    source, wish = rewrite.enacted(change)
+    book = placing.book_for(run, result.rules, change, change.book)
+    rule = _read(source, book, "new", change)
+    if change.from_library and _already_there(result.rules, rule, change):
+        return None
+    change = replace(change, mutable=rule.mutable, title=rule.title)
+    if not change.book and (named := placing.default_book(run, proposal, change)):
+        book = placing.book_for(run, result.rules, change, named)
+    change = replace(change, book=book)
+    usable = ID.fullmatch(wish) and books.is_free(result.rules, book, wish)
+    usual = wish if usable else books.next_id(result.rules, book, rule.mutable, run.game.rules)
+    rule = replace(rule, book=book, id=placing.numbered(run, proposal, result.rules, change, usual))
+    key = f"{slug(rule.ref, 'rule')}-p{proposal.number}"
+    rule = replace(rule, key=books.fresh_key([*run.game.rules, *result.causes], key))
+    return _keep(result, rule, change)
+
+
+def _alter(run: Run, proposal: Proposal, result: Plan, change: Change, old: Rule) -> Change | None:
+    """The change with its rule looked up; None for a term that the rule does not have."""
+    key = old.key if old.key in run.game.rules else ""
+    change = replace(change, key=key, book=old.book, mutable=old.mutable)
+    if change.repeals:
+        return _keep(result, old, change)
+    if change.kind == "renumber":
+        return _keep(result, placing.renumbered(run, proposal, result.rules, change, old), change)
+    if change.kind == "move":
+        rule = placing.moved(run, proposal, result.rules, change, old)
+        return _keep(result, rule, replace(change, value=rule.book))
+    result.read += max(len(old.source), _LINE_BYTES * old.source.count("\n"))
+    source = rewrite.rewritten(old, change)
+    if source == old.source and change.kind in ("replace", "replace-everywhere"):
+        return None
+    rule = replace(_read(source, old.book, old.id, change), key=old.key)
+    change = replace(change, transmutes=rule.mutable != old.mutable)
+    if not any(earlier.kind == "renumber" for earlier in result.causes.get(old.key, ())):
+        rule_id = placing.numbered(run, proposal, result.rules, change, old.id, old.id)
+        rule = replace(rule, id=rule_id)
+    return _keep(result, rule, change)
+
+
+def _widely(run: Run, proposal: Proposal, result: Plan, change: Change) -> Change | None:
+    """Goes through the rules as they now are, whatever it reached when the proposal opened."""
+    rules = books.in_reading_order(result.rules)
+    if change.kind == "repeal-book":
+        book = books.known_book(result.rules, change.book)
+        rules = [rule for rule in rules if rule.book == book]
+        change = replace(change, book=book or change.book)
+    reach = []
+    for rule in rules:
+        if one := _alter(run, proposal, result, replace(change, reach=()), rule):
+            # It is stored with the proposal, so it holds only what rule code is shown.
+            reach.append(replace(one, heading="", name="", value=""))
+        if _excess(result):
+            return None
+    if reach or change.optional:
+        return replace(change, reach=tuple(reach)) if reach else None
+    if change.kind != "repeal-book":
+        raise rewrite.unmatched(change, "any rule")
+    names = sorted({rule.book for rule in result.rules.values()})
+    hint = suggest(change.book, names, f"The books are: {', '.join(names[:30]) or 'none'}.")
+    raise rewrite.invalid(change, f'there is no rule in a book "{change.book}"', hint)
+
+
+def _keep(result: Plan, rule: Rule, change: Change) -> Change:
     result.rules[rule.key] = rule
-    if change.kind == "repeal":
+    if change.repeals:
         del result.rules[rule.key]
-    result.changes.append(change)
     result.subjects.append(rule.key)
     result.causes.setdefault(rule.key, []).append(change)
-
-
-def _default_book(run: Run, proposal: Proposal, change: Change, source: str) -> str:
-    if proposal.draft.emergency or not run.offers("answer_default_book"):
-        return ""
-
-    def accept(answer: Json) -> str:
-        if not (isinstance(answer, str) and books.can_name(run.game.rules, answer)):
-            raise ValueError(f"{answer!r:.60} cannot be a book's name")
-        return answer
-
-    rule = _read(source, MAIN, "new", change)
-    asked = script_values.of_change(
-        run.game, replace(change, mutable=rule.mutable, title=rule.title)
-    )
-    seen = script_values.of_proposal(run.game, proposal)
-    return run.ask("default_book", asked, seen, accept=accept)[0] or ""
+    return change
 
 
 def _already_there(rules: books.Rules, rule: Rule, change: Change) -> bool:
@@ -195,26 +243,6 @@ def _read(source: str, book: str, rule_id: str, change: Change) -> Rule:
     if found := errors(problems):
         raise Invalid(*(replace(p, file=change.file, line=change.line) for p in found))
     return rule
-
-
-def _number(
-    run: Run, proposal: Proposal, result: Plan, change: Change, usual: str, own: str | None
-) -> str:
-    if proposal.draft.emergency or not run.hooks("answer_rule_id"):
-        return usual
-
-    def accept(answer: Json) -> str:
-        if isinstance(answer, bool) or not ID.fullmatch(str(answer)):
-            raise ValueError(f"{answer!r:.60} cannot be a rule's id")
-        return str(answer)
-
-    game = run.game
-    asked = script_values.of_change(game, change), script_values.of_proposal(game, proposal), usual
-    answer, _ = run.ask("rule_id", *asked, accept=accept)
-    free = answer is not None and (
-        answer == own or books.is_free(result.rules, change.book, answer)
-    )
-    return answer if answer and free else usual
 
 
 def _once(proposal: Proposal, change: Change) -> Rule:

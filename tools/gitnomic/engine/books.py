@@ -49,16 +49,17 @@ def in_reading_order(rules: Rules) -> list[Rule]:
 def book_named(rules: Rules, name: str) -> str:
     """The book with that id or title; failing that, the id for a new one."""
     wanted = name.casefold().removeprefix("the ")
-    return _known_book(rules, name) or (slug(wanted, "annex") if name else MAIN)
+    return known_book(rules, name) or (slug(wanted, "annex") if name else MAIN)
 
 
 def can_name(rules: Rules, name: str) -> bool:
     """Whether `name` is a book's, or is fit to give a new one its folder."""
     is_fit = slug(name.casefold().removeprefix("the ")) and not re.search(r"[/\\]", name)
-    return bool(is_fit or _known_book(rules, name))
+    return bool(is_fit or known_book(rules, name))
 
 
-def _known_book(rules: Rules, name: str) -> str | None:
+def known_book(rules: Rules, name: str) -> str | None:
+    """The book with that id or title, if there is one."""
     wanted = name.casefold().removeprefix("the ")
     for book_id, shown in books(rules).items():
         if wanted in (book_id.casefold(), shown.title.casefold().removeprefix("the ")):

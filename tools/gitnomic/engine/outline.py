@@ -8,7 +8,7 @@ from gitnomic.engine.index import Indexer
 from gitnomic.engine.run import Run
 from gitnomic.model.effects import Effect
 from gitnomic.model.game import Game
-from gitnomic.model.inputs import Input, Wait
+from gitnomic.model.inputs import Input, Propose, Refused, Wait
 from gitnomic.model.problem import Problem, errors
 from gitnomic.model.proposal import Draft, Proposal, Standing
 from gitnomic.model.record import Fault
@@ -83,6 +83,10 @@ def next_number(indexer: Indexer, game: Game, draft: Draft) -> int:
 
 def outline(indexer: Indexer, game: Game, draft: Draft, number: int | None = None) -> Trial:
     """The problems and the altered rules alone, which is quick."""
+    gated = gate.allowed(indexer, game, Input(game.time, Propose(draft))).move
+    # Until its first record, a game does not know its format.
+    if isinstance(gated, Refused) and game.seq:
+        return Trial((Problem(gated.reason, draft.file, 1),))
     run = _run(indexer, game)
     number = number or next_number(indexer, game, draft)
     plan = amend.plan(run, imagined(game, draft, next(iter(game.playing()), ""), number))

@@ -38,7 +38,8 @@ def of_seat(seat: Seat) -> dict[str, Json]:
 def of_change(game: Game, change: Change) -> dict[str, Json]:
     """However a change is written, rules see one of five kinds."""
     rule = game.rules.get(change.key)
-    kind = change.kind if change.kind in ("enact", "repeal", "once") else "amend"
+    kind = "repeal" if change.repeals else change.kind
+    kind = kind if kind in ("enact", "repeal", "once") else "amend"
     return {
         "struct__": "change",
         "kind": "transmute" if change.transmutes else kind,
@@ -50,6 +51,12 @@ def of_change(game: Game, change: Change) -> dict[str, Json]:
         "book": rule.book if rule else change.book,
         "mutable": rule.mutable if rule else change.mutable is not False,
     }
+
+
+def of_arrival(game: Game, change: Change) -> dict[str, Json]:
+    """A change as the book that it ends in sees it, where a rule that is moved in is a new one."""
+    seen = of_change(game, change)
+    return seen | {"kind": "enact", "book": change.value} if change.kind == "move" else seen
 
 
 def of_content(rule: Rule | None) -> dict[str, Json]:
@@ -77,7 +84,7 @@ def of_proposal(game: Game, proposal: Proposal) -> dict[str, Json]:
         "revised": proposal.revised,
         "meta": proposal.draft.meta,
         "notes": proposal.notes,
-        "changes": [of_change(game, change) for change in proposal.draft.changes],
+        "changes": [of_change(game, change) for change in proposal.draft.each_change],
         "voters": list(proposal.voters),
         "votes": dict(sorted(proposal.votes.items())),
         "tally": {"abstain": 0, "against": 0, "for": 0, **proposal.standing.tally},

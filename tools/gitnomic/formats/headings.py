@@ -2,10 +2,11 @@
 
 import re
 
+from gitnomic.formats import terms
 from gitnomic.formats.parts import FORMS, read_part
 from gitnomic.formats.text import one_line, straight
 from gitnomic.model.problem import closest
-from gitnomic.model.proposal import Change
+from gitnomic.model.proposal import Change, ChangeKind
 
 USAGE = {
     "enact": "Enact TITLE",
@@ -40,6 +41,26 @@ _FORMS = {
         "once": r"once",
     }.items()
 }
+# These begin with everyday words, so more than the first must fit for a heading to be a near miss.
+_LATER_USAGE = {
+    "replace": 'Replace "X" with "Y" in RULE` or `Replace "X" with "Y" everywhere',
+    "retitle": "Retitle RULE as TITLE",
+    "renumber": "Renumber RULE as ID",
+    "move": 'Move RULE to "BOOK"',
+    "repeal": 'Repeal book "BOOK"',
+}
+_TERMS = r'replace "(?P<name>[^"]*)" with "(?P<value>[^"]*)",?'
+_LATER_FORMS: dict[ChangeKind, str] = {
+    "replace-everywhere": rf"{_TERMS} everywhere",
+    "replace": rf"{_TERMS} in {_RULE}",
+    "retitle": rf"retitle {_RULE},? as:? (?P<value>.+)",
+    "renumber": rf"renumber {_RULE},? as:? (?P<value>.+)",
+    "move": rf'move {_RULE},? to (?:(?:the )?book )?"(?P<value>[^"]*)"',
+    "repeal-book": r'repeal (?:the )?book "(?P<book>[^"]*)"',
+}
+_ANYWHERE = r'(?:everywhere|throughout|in (?:every rule|all (?:the )?rules|rule \S+|".+"|\S*\d\S*))'
+_BECOMES = re.compile(" (?:with|by|to|into|as) ", re.IGNORECASE)
+_SWAPS = ("change", "rename", "substitute", "swap")
 _INCLUDE = re.compile(r"include `?library: ?([\w-]+)`?", re.IGNORECASE)
 _OPTIONAL = re.compile(r",? if it exists$", re.IGNORECASE)
 _NAMES_A_RULE = re.compile(r'(?:to )?(?:rule\b|"|[^\s,]*\d)|library:', re.IGNORECASE)
@@ -81,8 +102,57 @@ def read_heading(heading: str) -> Change | None:
             value=got.get("value", ""),
             optional=bare != text,
         )
+    if change := _later_change(written):
+        return change
     _refuse_near_miss(text)
     return None
+
+
+def _later_change(written: str) -> Change | None:
+    text = straight(written).rstrip(".:")
+    bare = _OPTIONAL.sub("", text)
+    for kind, form in _LATER_FORMS.items():
+        if not (found := re.fullmatch(form, bare, re.IGNORECASE)):
+            continue
+        got = found.groupdict()
+        value = written[slice(*found.span("value"))] if "value" in got else ""
+        value = (value[1:-1] if re.fullmatch('"[^"]*"', straight(value)) else value).strip()
+        name, book = got.get("name", ""), got.get("book", "").strip()
+        if "name" in got:
+            try:
+                name, value = terms.checked(name, value)
+            except ValueError as error:
+                raise NearMiss(str(error), "For anything more, use `Amend`.") from None
+        elif not (value or book):
+            usage = _LATER_USAGE[kind.partition("-")[0]]
+            raise NearMiss("there is nothing between the quotes", f"Write `{usage}`.")
+        rule, optional = got.get("rule", ""), bare != text
+        return Change(kind, written, rule, book=book, name=name, value=value, optional=optional)
+    return None
+
+
+def _later_verb(word: str, rest: str, names_a_rule: bool) -> str | None:
+    """The verb of `_LATER_USAGE` that a heading of this shape was meant to have."""
+    if word.endswith("ing"):
+        return None
+    verb = closest(word, _LATER_USAGE, 0.8)
+    if re.match(r"(the )?(rule)?book\b", rest, re.IGNORECASE):
+        names_a_book = '"' in rest and _SYNONYMS.get(word) == "repeal"
+        return "repeal" if verb == "repeal" or names_a_book else None
+    is_anywhere = re.search(rf" {_ANYWHERE}\.?$", rest, re.IGNORECASE)
+    is_swap = is_anywhere or re.search(r"""(^| )["'`].+ ["'`]""", rest)
+    if _BECOMES.search(rest):
+        if verb == "replace" and is_swap:
+            return verb
+        if word in _SWAPS and is_anywhere and names_a_rule:
+            return "replace"
+        if word in ("retitle", "renumber", "move"):
+            return word
+    if not names_a_rule or word == "remove" or verb in ("replace", "repeal"):
+        return None
+    if word == "rename":
+        return "renumber" if re.search(r" (as|to) \S*\d\S*$", rest, re.IGNORECASE) else "retitle"
+    return verb
 
 
 def _refuse_near_miss(text: str) -> None:
@@ -90,14 +160,22 @@ def _refuse_near_miss(text: str) -> None:
     word = word.casefold().strip(":*_`")
     # The more the rest looks like a rule's name, the worse the spelling may be.
     names_a_rule = _NAMES_A_RULE.match(rest) is not None
+    if later := _later_verb(word, rest, names_a_rule):
+        raise _near_miss(text, word, later, _LATER_USAGE[later])
+    if word == "move":
+        # It is spelt like `Remove`, but "Move to adjourn" is no change.
+        return
     verb = closest(word, USAGE, 0.6 if names_a_rule else 0.75)
     if names_a_rule and word in _SYNONYMS:
         verb = _SYNONYMS[word]
     if verb == "add" and re.match(r"(a )?(new )?rule\b(?! \S*\d)", rest, re.IGNORECASE):
         verb = "enact"
-    if verb is None:
-        return
-    hint = f"Write `{USAGE[verb]}`, or reword the heading if it is not a change."
+    if verb is not None:
+        raise _near_miss(text, word, verb, USAGE[verb])
+
+
+def _near_miss(text: str, word: str, verb: str, usage: str) -> NearMiss:
+    hint = f"Write `{usage}`, or reword the heading if it is not a change."
     if verb != word:
         hint = f"Did you mean `{verb.capitalize()}`? {hint}"
-    raise NearMiss(f"`{text}` nearly spells a change", hint)
+    return NearMiss(f"`{text}` nearly spells a change", hint)

@@ -139,7 +139,7 @@ def _misplaced(block: Block, in_body: bool) -> bool:
         return unspaced
     # A rule may well have a section called "Once" or "Amend freely", but not "Repeal 12".
     if in_body and not unspaced:
-        return change is not None and any(char.isdigit() for char in change.rule)
+        return change is not None and (change.is_wide or any(map(str.isdigit, change.rule)))
     return change is not None or included(heading) is not None
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from gitnomic.formats import frontmatter, parts
+from gitnomic.formats import frontmatter, parts, terms
 from gitnomic.formats.markdown import blocks
 from gitnomic.formats.rulefile import KEYS, compose, split_body, tidy
 from gitnomic.formats.text import straight
@@ -61,7 +61,14 @@ def enacted(change: Change) -> tuple[str, str]:
 
 
 def rewritten(rule: Rule, change: Change) -> str:
-    """The file of `rule` after an Amend, Add, Remove, Set, Transmute or direct edit."""
+    """The file of `rule` after a change to what it says."""
+    if change.kind in ("replace", "replace-everywhere"):
+        return _replaced(rule, change)
+    if change.kind == "retitle":
+        if change.value == rule.title:
+            hint = "Give it another, or leave this change out."
+            raise invalid(change, f"rule {rule.ref} has that title already", hint)
+        return restated(rule, {"title": change.value}, rule.prose, rule.code)
     if change.kind == "edit":
         return _merged(rule, change)
     if change.kind == "transmute":
@@ -90,6 +97,22 @@ def rewritten(rule: Rule, change: Change) -> str:
 
 def restated(rule: Rule, front: dict[str, Json], prose: str, code: tuple[Code, ...]) -> str:
     return compose(frontmatter.updated(frontmatter.split(rule.source)[0] or "", front), prose, code)
+
+
+def unmatched(change: Change, where: str) -> Invalid:
+    message = f'there is no "{change.name}" to replace in {where}'
+    hint = (
+        "Only whole words in prose and titles are replaced, and a capital is kept. "
+        "For a setting, use `Set`."
+    )
+    return invalid(change, message, hint)
+
+
+def _replaced(rule: Rule, change: Change) -> str:
+    try:
+        return terms.replaced(rule, change.name, change.value)
+    except ValueError as error:
+        raise invalid(change, str(error), "Choose other words, or use `Amend`.") from None
 
 
 def _reworded(rule: Rule, change: Change, steps: list[parts.Step], text: str) -> str:

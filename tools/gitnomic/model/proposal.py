@@ -9,12 +9,29 @@ from gitnomic.model.values import Json
 Choice = Literal["for", "against", "abstain"]
 Status = Literal["open", "adopted", "rejected", "no-quorum", "withdrawn", "void"]
 ChangeKind = Literal[
-    "enact", "amend", "add", "remove", "set", "repeal", "transmute", "once", "edit"
+    "enact",
+    "amend",
+    "add",
+    "remove",
+    "set",
+    "repeal",
+    "transmute",
+    "once",
+    "edit",
+    "replace",
+    "replace-everywhere",
+    "retitle",
+    "renumber",
+    "move",
+    "repeal-book",
 ]
 
 
 class Change(Struct, frozen=True, omit_defaults=True):
-    """One change. An `edit` is a direct edit of a rule file, from `base` to `body`."""
+    """One change. An `edit` is a direct edit of a rule file, from `base` to `body`.
+
+    `value` is the new setting, term, title, id or book, and `name` the setting or the old term.
+    """
 
     kind: ChangeKind
     heading: str
@@ -34,6 +51,17 @@ class Change(Struct, frozen=True, omit_defaults=True):
     # Set when the proposal opens, so that the change follows its rule through a renumbering.
     key: str = ""
     transmutes: bool = False
+    # What a wide change does to each rule, as of the proposal's opening and then of its adoption.
+    reach: "tuple[Change, ...]" = ()
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it names no rule, and touches whichever fit."""
+        return self.kind in ("replace-everywhere", "repeal-book")
+
+    @property
+    def repeals(self) -> bool:
+        return self.kind in ("repeal", "repeal-book")
 
     @property
     def from_library(self) -> bool:
@@ -54,6 +82,11 @@ class Draft(Struct, frozen=True, omit_defaults=True):
     @property
     def emergency(self) -> bool:
         return self.meta.get("emergency") is True
+
+    @property
+    def each_change(self) -> list[Change]:
+        """The changes, with a wide one as one for each rule that it touches."""
+        return [one for c in self.changes for one in (c.reach if c.is_wide else (c,))]
 
 
 class Pull(Struct, frozen=True):

@@ -14,6 +14,7 @@ from gitnomic.views import changes
 
 _WRAPPED = re.compile(r"(?<=[^\n])\n(?![\n \t]|[-+*>#|`]|\d+[.)] )")
 _KINDS = {True: "mutable", False: "immutable"}
+_NAMES = {"book": "Book", "id": "Number", "title": "Title"}
 _TAGS = {"removed": "del", "added": "ins"}
 # How many characters of what stays are shown on each side of a change.
 _CONTEXT = 220
@@ -26,17 +27,18 @@ class Difference:
     facts: list[tuple[str, str, str]]
     text: Markup
     code: Markup
+    deed: changes.Deed = "amends"
 
 
 def difference(before: Rule | None, after: Rule | None) -> Difference:
     change = changes.of_rule(before, after)
     facts = [_fact(trait) for trait in change.traits]
-    return Difference(facts, _marked_prose(*change.text), marked(*change.code, "\n"))
+    return Difference(facts, _marked_prose(*change.text), marked(*change.code, "\n"), change.deed)
 
 
 def _fact(trait: changes.Trait) -> tuple[str, str, str]:
-    if trait.kind in ("id", "title"):
-        return "Number" if trait.kind == "id" else "Title", trait.old, trait.new
+    if trait.label in _NAMES:
+        return _NAMES[trait.label], trait.old, trait.new
     if trait.kind == "mutable":
         return "Kind", _KINDS.get(trait.old, ""), _KINDS[trait.new]
     return f"{trait.label[0].upper()}{trait.label[1:]}", *trait.shown

@@ -17,8 +17,10 @@ from gitnomic.views.narration import Movement, movements
 Kind = Literal[
     "id", "title", "mutable", "precedence", "setting", "provides", "needs", "book", "meta"
 ]
+Deed = Literal["amends", "enacts", "repeals", "retitles", "renumbers", "moves"]
 
 _PLAIN_RULE = Rule("", "", "", "")
+_IN_ITS_NAME = ("book", "id", "title")
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Trait:
     """A change to a rule's front matter. A side is MISSING where there was or is nothing."""
 
     kind: Kind
-    # Which setting, book or key of the game's own.
+    # Which setting, book or key of the game's own. With none, `book` is the one that it is in.
     name: str
     old: Json
     new: Json
@@ -50,9 +52,16 @@ class RuleChange:
     code: tuple[str, str]
 
     @property
-    def deed(self) -> Literal["amends", "enacts", "repeals"]:
+    def deed(self) -> Deed:
         before, after = self.altered.before, self.altered.after
-        return "amends" if before and after else "enacts" if after else "repeals"
+        if not (before and after):
+            return "enacts" if after else "repeals"
+        kinds = {trait.label for trait in self.traits}
+        if before.prose != after.prose or self.altered.recoded or kinds - {*_IN_ITS_NAME}:
+            return "amends"
+        if "book" in kinds or "title" in kinds:
+            return "moves" if "book" in kinds else "retitles"
+        return "renumbers" if kinds else "amends"
 
 
 @dataclass(frozen=True)
@@ -118,11 +127,12 @@ def _differences(before: Rule | None, after: Rule) -> list[Trait]:
     traits = [trait for trait in pairs if trait.shown[0] != trait.shown[1]]
     if before:
         return traits
-    return [Trait(t.kind, t.name, MISSING, t.new) for t in traits if t.kind not in ("id", "title")]
+    return [Trait(t.kind, t.name, MISSING, t.new) for t in traits if t.label not in _IN_ITS_NAME]
 
 
 def _traits(rule: Rule) -> dict[tuple[Kind, str], Json]:
-    found: dict[tuple[Kind, str], Json] = {("id", ""): rule.ref, ("title", ""): rule.title}
+    found: dict[tuple[Kind, str], Json] = {("book", ""): rule.book, ("id", ""): rule.ref}
+    found["title", ""] = rule.title
     found |= {("setting", name): value for name, value in rule.settings.items()}
     found |= {("mutable", ""): rule.mutable, ("precedence", ""): rule.precedence}
     if rule.provides:
