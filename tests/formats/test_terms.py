@@ -28,6 +28,7 @@ def after(source, old="player", new="miner"):
         ("player", "miner", "[player](a/player)", "[miner](a/player)"),
         ("player", "miner", "[player]\n\n[player]: a/player", "[miner]\n\n[miner]: a/player"),
         ("player", "miner", "\\`player` player", "\\`miner` miner"),
+        ("player", "miner", "`` player `player`", "`` miner `player`"),
         ("coin", "$1 & co", "a coin", "a $1 & co"),
         ("élan", "brio", "Élan, mélange", "Brio, mélange"),
     ],

@@ -20,7 +20,7 @@ _NOT_WORDS = re.compile(
     "|".join(
         (
             r"\\[\\`]",
-            r"(?P<ticks>`++)(?:(?s:.*?)(?<!`)(?P=ticks)(?!`))?",
+            "(?P<ticks>`++)",
             PLACEHOLDER.pattern,
             r"\]\((?:[^()]++|\([^()]*+\))*+\)",
             r"(?m:^[ \t]*\[[^\[\]\n]++\]:)\s*+(?P<address>\S++)(?=[ \t]*+(?:[\"'(\n]|\Z))",
@@ -30,6 +30,7 @@ _NOT_WORDS = re.compile(
         )
     )
 )
+_TICKS = re.compile("`+")
 _MARKUP = re.compile(r"[`{}\[\]<>\\]|~~~")
 
 
@@ -117,10 +118,14 @@ def _swapped(
 def _words(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """The stretches of a passage that are not code, a placeholder or an address."""
     at = start
-    for found in _NOT_WORDS.finditer(text, start, end):
+    # Knowing where each length of backticks last stands saves a search for what is never closed.
+    last = {run[0]: run.start() for run in _TICKS.finditer(text, start, end)}
+    while found := _NOT_WORDS.search(text, at, end):
         # A link's label changes where it is defined as it does where it is used.
         yield at, found.start("address") if found["address"] else found.start()
         at = found.end()
+        if last.get(found["ticks"], 0) >= at:
+            at = next(run.end() for run in _TICKS.finditer(text, at, end) if run[0] == found[0])
     yield at, end
 
 
