@@ -1,8 +1,12 @@
 """Replace, Retitle, Renumber, Move and Repeal book."""
 
 import pytest
+from msgspec.structs import replace
 
+from gitnomic.engine import outline
+from gitnomic.formats.proposalfile import read_draft
 from gitnomic.model import limits
+from gitnomic.model.problem import errors
 from tests.kernel.test_changes import HOLD, problems
 from tests.support import starters
 from tests.support.games import git, rule
@@ -170,6 +174,12 @@ def test_check_shows_each_redline(game):
     for shown in ("[-pets-]{+cats+}", '"Pets" → "Cats"', '"1" → "9"', '"main" → "zoo"'):
         assert shown in result.output
     assert "code may lag" in result.output
+
+
+def test_a_preview_refuses_what_the_games_format_lacks(game):
+    draft, _ = read_draft("## Retitle 2 as Cats", "p.md", {})
+    trials = [game.runner.ask(outline.outline, replace(game.game, format=n), draft) for n in (1, 2)]
+    assert [len(errors(trial.problems)) for trial in trials] == [1, 0]
 
 
 def every_form(ref, word, book="main"):
