@@ -7,10 +7,12 @@ from pathlib import Path
 from gitnomic.formats import frontmatter
 from gitnomic.formats.markdown import fenced
 from gitnomic.model.problem import Invalid, Problem, suggest
+from gitnomic.model.values import Json
 
 DEFAULT_STARTER = "turns"
 PACKAGE = Path(__file__).parent.parent
 DATA = PACKAGE / "data"
+_FOR_THE_LIBRARY = ("summary", "elsewhere")
 
 
 def files_in(folder: Path, prefix: str = "") -> dict[str, bytes]:
@@ -34,11 +36,23 @@ def starter(name: str) -> dict[str, str]:
     return {path: data.decode().replace("\r\n", "\n") for path, data in found.items()}
 
 
+def _enacting(front: frontmatter.Front, yaml: str, body: str) -> str:
+    """The proposal that brings a portable rule to another game."""
+    title, needs = front.values["title"], ", ".join(front.names("needs"))
+    summary = f"{front.values['summary']}\n\n" if "summary" in front.values else ""
+    changes: dict[str, Json] = {key: None for key in _FOR_THE_LIBRARY if key in front.values}
+    if "elsewhere" in front.values:
+        changes["settings"] = front.values["elsewhere"]
+    text = f"---\nneeds: [{needs}]\n---\n# {title}\n\n{summary}## Enact {title}\n\n"
+    return f"{text}{fenced(frontmatter.updated(yaml, changes), 'yaml')}\n\n{body.strip()}\n"
+
+
 class Library(Mapping[str, str]):
     """The text of each `library:NAME`.
 
     A starter's rule that says `portable: true` is one too, under each name that it provides,
-    so that another game can adopt it as it is.
+    so that another game can adopt it as it is. Its `elsewhere` gives the settings that differ
+    there, such as a currency that only its own starter has. Its `summary` opens the proposal.
     """
 
     @cached_property
@@ -49,9 +63,7 @@ class Library(Mapping[str, str]):
             yaml, line, body = frontmatter.split(source)
             if yaml and "portable: true" in yaml:
                 front = frontmatter.read(yaml, path.name, line)
-                title, needs = front.values["title"], ", ".join(front.names("needs"))
-                text = f"---\nneeds: [{needs}]\n---\n# {title}\n\n## Enact {title}\n\n"
-                text += f"{fenced(yaml, 'yaml')}\n\n{body.strip()}\n"
+                text = _enacting(front, yaml, body)
                 entries |= dict.fromkeys(front.names("provides"), (text, path))
         for path in sorted((DATA / "library").glob("*.md")):
             entries[path.stem] = path.read_text(encoding="utf-8"), path
