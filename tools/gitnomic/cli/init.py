@@ -16,6 +16,7 @@ from gitnomic.store import shipped
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option(
     "--rules",
+    "--starter",
     "starter",
     metavar="STARTER",
     help=f"One of {', '.join(shipped.starters())}.",
