@@ -77,6 +77,39 @@ def test_a_game_plays_on_as_it_is_and_then_upgrades_in_mid_vote(own_names):
     verifies(tools, game.root)
 
 
+def test_richer_votes_new_changes_and_the_later_script_api_wait_for_an_upgrade(own_names):
+    game = own_names
+    number = game.propose("ann", "## Enact Tea\n\nThere is tea.\n")
+    votes = [f"/vote {number} yes", "/vote all for", f"/vote {number} for because tea"]
+    for text in (*votes, f"/unvote {number}", "/answer 1 tea", "/again"):
+        assert "gitnomic upgrade" in game.refused("bob", text).reason
+    assert "against" in game.refused("bob", f"/vote {number} agianst").hint
+
+    def coded(heading, code):
+        return f"## {heading}\n\n```starlark\n{code}\n```\n"
+
+    later = [
+        "## Retitle 3 as Other",
+        coded("Enact Hash", "def on_begin():\n    say(sha256('a'))"),
+        coded("Enact Defer", "choice('defer', lambda p, player: 'for')"),
+        coded("Once", "end_round()"),
+    ]
+    for text in later:
+        assert "gitnomic upgrade" in game.submit("ann", text).record.refusal.reason
+    own = "def poll(cast):\n    return cast\n\ndef on_repealed():\n    shared('heard').set(poll(1))"
+    game.vote_through(game.propose("ann", coded("Enact Own", own)))
+    game.vote_through(game.propose("ann", '## Repeal "Own"'))
+    assert game["state.heard"] is None
+    game.save()
+    verifies(game.root / "tools", game.root)
+    assert game.cli("upgrade").exit_code == 0
+    for text in votes:
+        game.do("bob", text)
+    for text in later:
+        game.propose("ann", text)
+    game.verify()
+
+
 @pytest.mark.parametrize("upgraded", [False, True])
 def test_a_hosted_game_keeps_its_votes_and_pays_the_reply_that_it_owed(hosted, own_names, upgraded):
     game = hosted("hosted")

@@ -101,3 +101,10 @@ def test_again_sets_each_starter_up_as_the_start_did(new_game, starter):
     }
     assert game.faults == []
     game.verify()
+
+
+def test_a_rule_hands_back_what_it_holds_as_it_is_repealed_and_cannot_refuse_to_go(bare):
+    giving = rule("def on_repealed():\n    stat('gold').add('bob', 2)")
+    game = bare(giving, rule("def on_repealed():\n    refuse('Never.')"))
+    game.propose("ann", "## Repeal 3\n\n## Repeal 2\n")
+    assert (list(game.game.rules), game["players.bob.gold"]) == (["1"], 2)

@@ -1,5 +1,6 @@
 """Putting changed rules into force."""
 
+from contextlib import suppress
 from functools import cache
 
 from msgspec.structs import replace
@@ -50,7 +51,12 @@ def guard_changes(run: Run, proposal: Proposal, result: Plan) -> None:
 def enforce(run: Run, rules: books.Rules, cause: str = "") -> None:
     """Makes `rules` the ruleset, and tells the rules what changed."""
     before = run.game.rules
-    for key in [key for key in before if key not in rules]:
+    gone = [key for key in before if key not in rules]
+    for key in gone if gone and run.offers("on_repealed") else ():
+        # A rule may hand back what it holds, but not refuse to go.
+        with suppress(Refuse):
+            run.react("repealed", only=key)
+    for key in [key for key in gone if key in run.game.rules]:
         run.emit(Repealed(key, by=cause))
     changed = [rule for rule in books.by_precedence(rules) if before.get(rule.key) != rule]
     for rule in changed:

@@ -15,16 +15,19 @@ _SMALL_BYTES = 200
 def vote_as_spoken(run: Run, actor: Actor, spoken: Spoken) -> None:
     """A proposal that is named must take the vote. Of a span, those that do not are passed over."""
     numbers = spoken.among(list(run.game.proposals))
-    if not numbers:
-        refuse("None of those proposals is open.", proposals.open_now(run))
-    emergencies = [proposals.open_proposal(run, n).draft.emergency for n in numbers]
-    run.concerns(all(emergencies))
+    emergencies = [
+        n in run.game.proposals and run.game.proposals[n].draft.emergency for n in numbers
+    ]
+    is_emergency = bool(numbers) and all(emergencies)
+    run.concerns(is_emergency)
     if spoken.choice:
         cast = Cast(spoken.choice, reason=spoken.reason) if spoken.reason else None
-    elif all(emergencies):
+    elif is_emergency:
         return choices.require_ordinary(run.game.proposals[numbers[0]])
     else:
         cast = choices.read_cast(run, spoken)
+    if not numbers:
+        refuse("None of those proposals is open.", proposals.open_now(run))
     actions.notice(run, actor)
     passed: list[Refuse] = []
     for number in numbers:

@@ -29,8 +29,8 @@ def read_cast(run: Run, spoken: Spoken) -> Cast:
     # A player's name may end in a dot.
     if not run.game.seat(words.split()[-1]):
         words = words.rstrip(".!")
-    name, _, rest = words.partition(" ")
-    hook = run.index.choices.get(name.casefold())
+    name, rest = spoken.name, words.partition(" ")[2]
+    hook = run.index.choices.get(name)
     if not (hook and hook.signature):
         others = [h.signature.shown for h in run.index.choices.values() if h.signature]
         hint = f"{USAGE} The rules also allow {' and '.join(others)}." if others else USAGE
@@ -42,7 +42,7 @@ def read_cast(run: Run, spoken: Spoken) -> Cast:
     except Refuse as refused:
         reason = refused.refusal.reason.replace(f"/{hook.signature.verb} ", "That vote ", 1)
         raise Refuse(Refusal(reason, hook.rule.ref, f"Write {hook.signature.shown}")) from None
-    return Cast(f"{name.casefold()} {rest}".strip(), name.casefold(), tuple(args), spoken.reason)
+    return Cast(f"{name} {rest}".strip(), name, tuple(args), spoken.reason)
 
 
 def on_cast(run: Run, proposal: Proposal, player: str, cast: Cast) -> None:

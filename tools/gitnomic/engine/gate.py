@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from gitnomic.engine import amend, script_api
-from gitnomic.engine.commands import VOTE_AS_SPOKEN
+from gitnomic.engine.commands import VOTE_AS_SPOKEN, Kernel
 from gitnomic.engine.index import Index, Indexer
 from gitnomic.engine.parser import KernelCall, parse
 from gitnomic.engine.run import Run, Terms
@@ -38,12 +38,16 @@ def terms(game: Game, given: Input) -> Terms:
     return Terms(budgets=is_new, quiet_emergencies=is_new, later_api=is_new)
 
 
+def has(game: Game, kernel: Kernel) -> bool:
+    return game.format >= kernel.since
+
+
 def allowed(indexer: Indexer, game: Game, given: Input) -> Input:
     """`given`, or else a refusal of it that every release reads and replays."""
-    has = max(game.format, given.format)
-    if has >= FORMAT:
+    level = max(game.format, given.format)
+    if level >= FORMAT:
         return given
-    if has >= _needed(indexer, game, given):
+    if level >= _needed(indexer, game, given):
         return replace(given, dice=None, killed=tuple(k for k in given.killed if k != OVERTIME))
     text = given.move.text[: limits.REFUSED_LENGTH] if isinstance(given.move, Command) else ""
     return Input(given.time, Refused(text, _REASON), given.actor, given.account, given.origin)

@@ -9,6 +9,7 @@ from gitnomic.model.problem import closest
 
 # The arguments that the kernel gives each hook that it calls. First, those that format 1 lacks.
 LATER_HOOKS = {
+    "on_repealed": "",
     "guard_unvote": "p, player",
     "on_unvoted": "p, player",
     "answer_default_book": "change, p",

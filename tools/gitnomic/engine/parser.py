@@ -7,7 +7,7 @@ from gitnomic.engine.arguments import first_fit
 from gitnomic.engine.commands import Kernel
 from gitnomic.engine.index import Hook, Index
 from gitnomic.engine.run import Refuse
-from gitnomic.formats.ballots import USAGE, read_ballot
+from gitnomic.formats.ballots import USAGE, Spoken, read_ballot
 from gitnomic.formats.commands import split_command, verb_of
 from gitnomic.model.game import Game
 from gitnomic.model.problem import closest
@@ -92,6 +92,24 @@ def read_vote(game: Game, line: str) -> tuple[int | None, Choice] | None:
         return found[0], found[1]
     found = _arguments(game, line, commands.VOTE, about=0)
     return (None, found[1]) if found else None
+
+
+def read_spoken(game: Game, line: str) -> Spoken | None:
+    """Any vote, or `/unvote`, that the line could be. It may name no proposal."""
+    for about in (None, 0):
+        call = parse(game, Index(), line, about)
+        if not isinstance(call, KernelCall) or call.misfit:
+            continue
+        if call.kernel is commands.VOTE_AS_SPOKEN:
+            spoken: Spoken = call.args[0]
+        elif call.kernel is commands.VOTE:
+            spoken = Spoken((call.args[0],), (), call.args[1], call.args[1])
+        elif call.kernel is commands.UNVOTE:
+            spoken = Spoken((call.args[0],), (), "", None)
+        else:
+            return None
+        return spoken if about is None else replace(spoken, numbers=())
+    return None
 
 
 def only_reads(line: str) -> bool:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from gitnomic.engine import amend, commands, parser, script_api, script_values
+from gitnomic.engine import amend, commands, gate, parser, script_api, script_values
 from gitnomic.engine.index import Hook, Indexer
 from gitnomic.engine.run import Refuse, Run
+from gitnomic.formats.ballots import Spoken
 from gitnomic.model.display import Usage, View
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Problem
@@ -26,6 +27,14 @@ def are_commands(indexer: Indexer, game: Game, lines: Sequence[str]) -> list[boo
     """Which lines of a comment are meant for the game."""
     index = indexer.index(game.rules)
     return [parser.is_meant(game, index, line) for line in lines]
+
+
+def is_offered(indexer: Indexer, game: Game, spoken: Spoken) -> bool:
+    """Whether this game has that way of voting, or of taking a vote back."""
+    index = indexer.index(game.rules)
+    if spoken.words:
+        return bool(spoken.choice) or spoken.name in index.choices
+    return commands.UNVOTE in commands.defining(index, "unvote") and gate.has(game, commands.UNVOTE)
 
 
 def duties(

@@ -23,6 +23,7 @@ _ALL = re.compile(r"all(?:[,:]? +|$)", re.IGNORECASE)
 _SPAN = re.compile(
     rf"{_NUMBER}(?:(?:-| - ){_NUMBER})?(?:, *|:? +|$)(?:and +(?=[#0-9]))?", re.IGNORECASE
 )
+_NAME = re.compile(r"[a-z][\w-]*", re.IGNORECASE)
 _BECAUSE = re.compile(r"(?:[,.:;]| -+)? because\b[:,]?", re.IGNORECASE)
 
 
@@ -30,7 +31,8 @@ _BECAUSE = re.compile(r"(?:[,.:;]| -+)? because\b[:,]?", re.IGNORECASE)
 class Spoken:
     """`numbers` were named one by one, and `spans` cover whichever proposals are open in them.
 
-    `words` is the choice with its arguments. `choice` is None unless it is one of the kernel's.
+    `words` is the choice with its arguments, or nothing where a vote is taken back. `choice` is
+    None unless it is one of the kernel's.
     """
 
     numbers: tuple[int, ...]
@@ -44,9 +46,25 @@ class Spoken:
         return not (self.numbers or self.spans)
 
     @property
-    def ballot(self) -> str:
-        """What to put after `/vote N` to cast it on one proposal."""
-        return f"{self.choice or self.words} because {self.reason}".removesuffix(" because ")
+    def is_several(self) -> bool:
+        return bool(self.spans) or len(self.numbers) > 1
+
+    @property
+    def name(self) -> str:
+        """The name of the choice."""
+        return self.words.partition(" ")[0].rstrip(".!").casefold()
+
+    @property
+    def supports(self) -> bool:
+        """Whether it could ever count for a proposal, or towards its quorum without opposing it."""
+        return bool(self.words) and self.choice != "against"
+
+    def command(self, number: int) -> str:
+        """The one way to write it for that proposal alone."""
+        if not self.words:
+            return f"/unvote {number}"
+        because = f" because {self.reason}" if self.reason else ""
+        return f"/vote {number} {self.choice or self.words}{because}"
 
     def among(self, open_now: list[int]) -> list[int]:
         spanned = (n for n in open_now if any(n in span for span in self.spans))
@@ -66,6 +84,8 @@ def read_ballot(text: str) -> Spoken:
         raise ValueError("That does not say how you vote.")
     if rest and first.casefold().rstrip(",.:;") in CHOICE_WORDS:
         raise ValueError(f"`{rest[:60]}` leaves the vote in doubt.")
+    if first.casefold() not in CHOICE_WORDS and not _NAME.fullmatch(first):
+        raise ValueError(f"`{first[:60]}` is not a vote.")
     return Spoken(numbers, spans, words, CHOICE_WORDS.get(first.casefold()), reason.strip())
 
 

@@ -115,6 +115,7 @@ class CommandSeen(_Event, frozen=True, tag="order"):
 class Ballot(_Event, frozen=True, tag="ballot"):
     """A vote on a pull request, by a review that names `commit` or else by the command `order`.
 
+    The words of `order` are what is cast, and `choice` then says only what evidence they need.
     One that is `cleared` has waited for the revision that it is known to be about.
     """
 

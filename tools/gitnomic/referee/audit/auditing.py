@@ -15,7 +15,7 @@ from gitnomic.play.runner import Runner
 from gitnomic.referee.audit import pushes, settings
 from gitnomic.referee.audit.findings import LAG, Findings, Life, Logged
 from gitnomic.referee.audit.proposals import Proposals
-from gitnomic.referee.audit.remarks import Remarks
+from gitnomic.referee.audit.remarks import Remarks, voted_on
 from gitnomic.referee.audit.votes import Votes
 from gitnomic.referee.clone import Clone
 from gitnomic.referee.events import Ballot, Batch, CommandSeen, CommentSeen, message_of
@@ -105,11 +105,13 @@ def _go_through(
     proposals: Proposals,
     check_settings: Callable[[Logged], None],
 ) -> None:
-    game, releases, origins = Game(), Releases(), set[str]()
+    game, releases, origins = Game(), Releases(), set[tuple[str, int | None]]()
     last_read = 0
     for record, file, line in log.entries(root):
         at, given = Logged(record, game, file, line), record.input
         after, kind = log.folded(game, record, file, line), given.origin.partition(":")[0]
+        # A vote on several proposals is logged once for each.
+        once = given.origin, None if kind == "review" else voted_on(given.move)
         releases.see(game, record)
         remarks.advance(game, remarks.order_of(given.origin, given.time))
         votes.advance(game, given.time)
@@ -121,7 +123,7 @@ def _go_through(
                 findings.wrong(at, "it is logged as from the forge, and names nothing there")
             else:
                 findings.doubt(at, f"{given.actor or 'someone'} made it from another front end")
-        elif given.origin in origins:
+        elif once in origins:
             findings.wrong(at, "this move was made once, and is logged again")
         elif kind == "pull":
             proposals.see(at, releases.is_earlier)
@@ -134,7 +136,7 @@ def _go_through(
             last_read = given.time
             check_settings(at)
         # One head may be offered again, after a refusal or another head.
-        origins.update([] if isinstance(given.move, Propose) else [given.origin])
+        origins.update([] if isinstance(given.move, Propose) else [once])
         game = after
     remarks.advance(game, (_NEVER, _NEVER))
     votes.advance(game, _NEVER)

@@ -1,17 +1,18 @@
 """Commands in comments against the log. Each comment is split as the table would have split it."""
 
+import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from gitnomic.engine import parser, queries
 from gitnomic.engine.index import Index
 from gitnomic.forges.snapshot import Account, Comment
+from gitnomic.formats.ballots import Spoken
 from gitnomic.formats.commands import verb_of
 from gitnomic.formats.text import abridged
 from gitnomic.model import clock, limits
 from gitnomic.model.game import Game
-from gitnomic.model.inputs import Command, Refused, Start
-from gitnomic.model.proposal import Choice
+from gitnomic.model.inputs import Command, Move, Refused, Start
 from gitnomic.model.values import composed
 from gitnomic.play import messages
 from gitnomic.play.messages import Message, Request
@@ -29,8 +30,22 @@ class _Line:
     request: Request
     is_heard: bool
     asks_for_a_seat: bool
-    vote: tuple[int | None, Choice] | None
+    vote: Spoken | None
     is_logged: bool = False
+    # Of a vote on several proposals, the vote on each.
+    parts: dict[int, "_Line"] = field(default_factory=dict)
+
+    def part(self, number: int) -> "_Line":
+        assert self.vote
+        request = replace(self.request, text=self.vote.command(number), attachment="")
+        vote = replace(self.vote, numbers=(number,), spans=())
+        return self.parts.setdefault(number, _Line(request, self.is_heard, False, vote))
+
+
+def voted_on(move: Move) -> int | None:
+    """The proposal that a move names, if it is written as the referee writes a vote."""
+    found = isinstance(move, Command | Refused) and re.match(r"/vote ([0-9]{1,15}) ", move.text)
+    return int(found[1]) if found else None
 
 
 @dataclass
@@ -40,6 +55,10 @@ class _Remark:
     # Set if they were heard only as a referee who has since been replaced, at an unknown time.
     is_deposed: bool
     lines: dict[str, _Line] = field(default_factory=dict)
+
+
+def _owed(line: _Line) -> list[_Line]:
+    return [line] if line.is_logged else [*line.parts.values()] or [line]
 
 
 class Remarks:
@@ -58,6 +77,8 @@ class Remarks:
         # When each account was answered as a stranger, and the last command that came in its turn.
         self._answered: dict[str, list[int]] = {}
         self._last = (0, 0, 0)
+        # The votes on several proposals, until it is known which those must include.
+        self._several: list[tuple[int, _Line]] = []
 
     def order_of(self, origin: str, time: int) -> tuple[float, float]:
         comment = self._comments.get(message_of(origin))
@@ -67,6 +88,14 @@ class Remarks:
         """Reads the comments before that moment of which the log has nothing."""
         while self._unread and (self._unread[-1].time, self._unread[-1].id) < until:
             self._read(game, self._unread.pop())
+        for made, line in [entry for entry in self._several if entry[0] < until[0]]:
+            self._several.remove((made, line))
+            # One part may decide another's proposal, so only those that outlast them all are owed.
+            still_open = [n for n, proposal in game.proposals.items() if proposal.opened < made]
+            for number in set(still_open).intersection(
+                line.vote.among(still_open) if line.vote else ()
+            ):
+                line.part(number)
 
     def _is_heard(self, game: Game, author: Account) -> bool:
         actor = self._findings.actor(game, author)
@@ -93,17 +122,33 @@ class Remarks:
         for request in found:
             asks, vote = (
                 parser.asks_for_a_seat(game, request.text),
-                parser.read_vote(game, request.text),
+                parser.read_spoken(game, composed(request.text)),
             )
-            remark.lines[request.origin] = _Line(request, is_heard, asks, vote)
+            remark.lines[request.origin] = line = _Line(request, is_heard, asks, vote)
+            self._several += [(comment.time, line)] if vote and vote.is_several else []
         if found:
             self._remarks[comment.id] = remark
 
     def _pull_of(self, remark: _Remark, line: _Line) -> int:
         """The pull request that it is a vote on, if it is one."""
-        if line.vote is None:
+        if line.vote is None or line.vote.is_several:
             return 0
-        return remark.comment.issue if line.vote[0] is None else self._pulls.get(line.vote[0], 0)
+        numbers = line.vote.numbers
+        return self._pulls.get(numbers[0], 0) if numbers else remark.comment.issue
+
+    def _line_of(self, at: Logged, remark: _Remark) -> _Line | None:
+        """The command that a record is of, or the part of it."""
+        line, move = remark.lines.get(at.record.input.origin), at.record.input.move
+        if not (line and line.vote and line.vote.is_several) or line.is_logged:
+            return line
+        number = voted_on(move)
+        proposal = at.game.proposals.get(number or 0)
+        is_later = proposal is not None and proposal.opened > remark.comment.time
+        if number is None or is_later or number not in line.vote.among([number]):
+            return line
+        assert isinstance(move, Command | Refused)
+        is_part = line.vote.command(number)[: len(move.text)] == move.text
+        return line.part(number) if is_part else line
 
     def see(self, at: Logged, after: Game) -> None:
         findings, given = self._findings, at.record.input
@@ -119,7 +164,13 @@ class Remarks:
         # A referee's first move is what makes them known to the game.
         self._read(at.game, comment, given.actor.casefold() == given.referee.casefold())
         remark = self._remarks.get(comment.id)
-        line = remark.lines.get(given.origin) if remark else None
+        line = self._line_of(at, remark) if remark else None
+        if (
+            line
+            and not comment.edited
+            and (line.is_logged or any(p.is_logged for p in line.parts.values()))
+        ):
+            return findings.wrong(at, "this move was made once, and is logged again")
         if remark and line:
             self._tick_off(remark, line, after)
         if not findings.is_by(at, comment.author):
@@ -143,7 +194,7 @@ class Remarks:
         line.is_logged, lines = True, list(remark.lines.values())
         if pull := self._pull_of(remark, line):
             self._votes.note(pull, str(remark.author.id), remark.comment.time)
-        for later in lines[lines.index(line) + 1 :]:
+        for later in lines[list(remark.lines).index(line.request.origin) + 1 :]:
             later.is_heard = self._is_heard(after, remark.author)
 
     def _says(self, at: Logged, remark: _Remark, line: _Line) -> bool:
@@ -157,12 +208,12 @@ class Remarks:
         if isinstance(move, Start):
             return is_typed
         life = self._findings.lives.get(remark.comment.issue)
+        if line.vote and line.vote.is_several:
+            # Played whole, it would have passed no check of evidence.
+            return is_typed and at.record.refusal is not None
         if line.vote and not is_typed:
-            number = life.number if life and line.vote[0] is None else line.vote[0]
-            return (
-                parser.read_vote(at.game, move.text) == (number, line.vote[1])
-                and not move.attachment
-            )
+            numbers = line.vote.numbers or ((life.number,) if life else ())
+            return move.text in map(line.vote.command, numbers) and not move.attachment
         is_about = move.about in (None, life and life.number)
         return (
             is_typed
@@ -178,8 +229,7 @@ class Remarks:
         if line.vote and not self._findings.actor(at.game, remark.author).playing:
             return True
         if line.vote and self._could_have_counted(at, remark, line):
-            is_sure = line.vote[1] == "against"
-            return not is_sure and self._findings.may_have_waited(pull, remark.comment.time)
+            return line.vote.supports and self._findings.may_have_waited(pull, remark.comment.time)
         if pull:
             return self._findings.may_have_waited(pull, remark.comment.time)
         call = parser.parse(at.game, Index(), line.request.text)
@@ -208,7 +258,7 @@ class Remarks:
         findings, memory = self._findings, self._findings.memory
         for remark in self._remarks.values():
             comment = remark.comment
-            for line in remark.lines.values():
+            for line in (part for whole in remark.lines.values() for part in _owed(whole)):
                 if line.is_logged or self._leaves_no_record(remark, line):
                     continue
                 text, where = abridged(line.request.text, 60), f"#{comment.issue}"

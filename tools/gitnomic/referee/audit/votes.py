@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from gitnomic.engine.parser import read_vote
+from gitnomic.engine.parser import read_spoken, read_vote
 from gitnomic.forges.snapshot import Account, PullRequest, Review
-from gitnomic.model.effects import Voted
+from gitnomic.model.effects import Unvoted, Voted
 from gitnomic.model.game import Game
 from gitnomic.model.inputs import Command, Propose
 from gitnomic.referee.audit.findings import Findings, Logged
@@ -48,9 +48,10 @@ class Votes:
     def note_unseen(self, at: Logged) -> None:
         """Takes the log's word for a vote that the forge no longer shows as it was."""
         for effect in at.record.effects:
-            proposal = at.game.proposals.get(effect.number) if isinstance(effect, Voted) else None
-            if proposal and (pull := proposal.pull):
-                self.note(pull.number, at.record.input.account, at.record.input.time)
+            if isinstance(effect, Voted | Unvoted):
+                proposal = at.game.proposals.get(effect.number)
+                if proposal and (pull := proposal.pull):
+                    self.note(pull.number, at.record.input.account, at.record.input.time)
 
     def is_overtaken(self, pull: int, author: Account, time: int) -> bool:
         """A vote that waits gives way to the same voter's next."""
@@ -81,8 +82,8 @@ class Votes:
         """A vote that is older than its revision counts only if nothing changed under it."""
         findings, move = self._findings, at.record.input.move
         proposal = at.game.proposals.get(findings.lives[pull.number].number)
-        cast = read_vote(at.game, move.text) if isinstance(move, Command) else None
-        if proposal and proposal.pull and made < proposal.revised and cast and cast[1] != "against":
+        cast = read_spoken(at.game, move.text) if isinstance(move, Command) else None
+        if proposal and proposal.pull and made < proposal.revised and cast and cast.supports:
             if any(made < push.time <= proposal.revised for push in pull.force_pushes):
                 return findings.wrong(at, f"#{pull.number} was force-pushed after this vote")
             if review.commit != proposal.pull.head if review else proposal.revision:

@@ -53,9 +53,9 @@ def _cast(planner: Planner, tracked: Tracked, ballot: Ballot, number: int) -> No
     assert ballot.author
     order, name = ballot.order, planner.actor(ballot.author).name
     origin = order.origin if order else f"review:{ballot.review}"
-    record = planner.apply(
-        ballot.time, Command(f"/vote {number} {ballot.choice}"), ballot.author, origin
-    )
+    spoken = order and commands.spoken_in(planner, order)
+    text = spoken.command(number) if spoken else f"/vote {number} {ballot.choice}"
+    record = planner.apply(ballot.time, Command(text), ballot.author, origin)
     # A voter's last word stands, so an earlier vote that was waiting must not overtake it.
     for earlier in [held for held in planner.agenda.held if _same_voter(held, ballot)]:
         planner.agenda.held.remove(earlier)

@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 
-from gitnomic.engine.parser import read_vote
+from msgspec.structs import replace as replace_fields
+
+from gitnomic.engine import queries
+from gitnomic.engine.parser import read_spoken
+from gitnomic.formats.ballots import Spoken
 from gitnomic.formats.commands import CommandLine, verb_of
-from gitnomic.model.proposal import Choice
+from gitnomic.model.values import composed
 from gitnomic.play.messages import Message, Request
 from gitnomic.referee.events import Ballot, CommandSeen, CommentSeen, Event, authors_in, identity_of
 from gitnomic.referee.memory import Passage, Tracked
@@ -12,7 +16,7 @@ from gitnomic.referee.plan.planner import Planner, passages_of
 
 _EDITED = "This comment was edited before the referee read it. Please post it again, as a new one."
 _UPDATED = "This issue changed before the referee read it. Please give the command in a comment."
-_WHICH = "Say which proposal, as in `/vote 1 for`, or vote on its pull request."
+_WHICH = "Say which proposal, by its number, or say it on its pull request."
 
 
 def read_comment(planner: Planner, comment: CommentSeen) -> list[Event]:
@@ -57,9 +61,10 @@ def obey(planner: Planner, command: CommandSeen) -> list[Event]:
         refuse(planner, command, request.turned_down)
     elif verb_of(command.text) == "submit":
         _submit(planner, command)
-    elif vote := read_vote(planner.game, command.text):
-        number, choice = vote
-        return _vote(planner, command, request.about if number is None else number, choice)
+    elif (spoken := spoken_in(planner, command)) and _is_offered(planner, spoken):
+        if spoken.is_several:
+            return _vote_on_each(planner, command, spoken)
+        return _vote(planner, command, spoken, request.about)
     else:
         _play(planner, command)
     return []
@@ -76,11 +81,31 @@ def _play(planner: Planner, command: CommandSeen) -> None:
     planner.answer(command, passages_of(record) or [Passage("Done.")])
 
 
-def _vote(
-    planner: Planner, command: CommandSeen, number: int | None, choice: Choice
-) -> list[Event]:
+def spoken_in(planner: Planner, command: CommandSeen) -> Spoken | None:
+    return read_spoken(planner.game, composed(command.text))
+
+
+def _is_offered(planner: Planner, spoken: Spoken) -> bool:
+    """What is not, the table refuses at once, or hands to the rule that has that command."""
+    return bool(spoken.choice) or planner.table.engine.ask(queries.is_offered, planner.game, spoken)
+
+
+def _vote_on_each(planner: Planner, command: CommandSeen, spoken: Spoken) -> list[Event]:
+    """Gives way to one command for each proposal, since each has evidence of its own."""
+    numbers = spoken.among(list(planner.game.proposals))
+    if numbers and all(number in planner.game.proposals for number in numbers):
+        return [replace_fields(command, text=spoken.command(n), attachment="") for n in numbers]
+    _play(planner, command)
+    return []
+
+
+def _vote(planner: Planner, command: CommandSeen, spoken: Spoken, about: int | None) -> list[Event]:
     """A vote on a pull request needs evidence, since a push may have changed it under the voter."""
+    number = spoken.numbers[0] if spoken.numbers else about
     proposal = planner.game.proposals.get(number or 0)
+    # Only a vote against needs no evidence. Taking a vote back needs none either, and a rule's
+    # own choice always does, since it may come to a vote for.
+    choice = spoken.choice or ("abstain" if spoken.supports else "against")
     if proposal and proposal.pull and proposal.pull.number in planner.memory.pulls:
         return [Ballot(command.time, proposal.pull.number, command.author, choice, order=command)]
     if number is not None:

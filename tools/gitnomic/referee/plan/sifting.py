@@ -57,9 +57,9 @@ def _key(event: Event) -> tuple[object, ...]:
         case CommentSeen():
             return "comment", event.id
         case CommandSeen():
-            return "comment", event.comment, event.place
+            return "comment", event.comment, event.place, event.text
         case Ballot():
-            return "vote", event.review, event.order and event.order.origin, event.cleared
+            return "vote", event.review, event.order and _key(event.order), event.cleared
         case Withdrawal():
             return "closing", event.pull, event.count
         case PullSeen():

@@ -212,8 +212,8 @@ def _tally(game: Game, proposal: Proposal, tracked: Tracked, mentions: Mentions)
     is_open, vote = proposal.status == "open", votes.standing(game, proposal)
     lines = []
     for choice in ("for", "against", "abstain"):
-        if names := vote.who(choice):
-            lines.append(f"{choice.title()}: {', '.join(map(plain, names))}")
+        if names := [_voter(voter) for voter in vote.voters if voter.choice == choice]:
+            lines.append(f"{choice.title()}: {', '.join(names)}")
     if vote.waiting:
         named = ", ".join(map(mentions.of if is_open else plain, vote.waiting))
         lines.append(f"{'Yet to vote' if is_open else 'Did not vote'}: {named}")
@@ -225,14 +225,19 @@ def _tally(game: Game, proposal: Proposal, tracked: Tracked, mentions: Mentions)
             lines.append(f"Not counted, {mentions.of(name)}: {ASK_AGAIN}")
         else:
             lines.append(f"Not counted, {plain(name)}: {_IN_DOUBT}")
+    lines += [f"{plain(v.player)}: because {plain(v.reason, 300)}" for v in vote.voters if v.reason]
     return markup.bullets(lines, 70)
 
 
+def _voter(vote: votes.Vote) -> str:
+    return plain(vote.player) + (f" ({plain(vote.said, 80)})" if vote.said else "")
+
+
 def _clashes(game: Game, proposal: Proposal) -> str:
-    own = {change.key for change in proposal.draft.changes if change.key in game.rules}
+    own = {change.key for change in proposal.draft.each_change if change.key in game.rules}
     lines = []
     for other in game.proposals.values():
-        shared = sorted(own & {change.key for change in other.draft.changes})
+        shared = sorted(own & {change.key for change in other.draft.each_change})
         if shared and other.number != proposal.number:
             where = f" (#{other.pull.number})" if other.pull else ""
             rules = plain(", ".join(game.rules[key].ref for key in shared), 200)
