@@ -86,7 +86,7 @@ def test_richer_votes_new_changes_and_the_later_script_api_wait_for_an_upgrade(o
     assert "against" in game.refused("bob", f"/vote {number} agianst").hint
 
     def coded(heading, code):
-        return f"## {heading}\n\n```starlark\n{code}\n```\n"
+        return f"## {heading}\n\nIt has code.\n\n```starlark\n{code}\n```\n"
 
     later = [
         "## Retitle 3 as Other",

@@ -1,6 +1,6 @@
 """The rules that a proposal would alter if adopted now. `play.trial` plays on from there."""
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from gitnomic.engine import amend, gate, proposals, script_api
@@ -67,6 +67,7 @@ def imagined(game: Game, draft: Draft, author: str, number: int) -> Proposal:
         draft=proposal.draft if proposal.draft.digest == draft.digest else draft,
         voters=voters,
         ballots=dict.fromkeys(voters, "for"),
+        casts=UNSET,
         standing=Standing("adopted", {"abstain": 0, "against": 0, "for": len(voters)}),
     )
 
