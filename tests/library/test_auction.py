@@ -98,6 +98,12 @@ def test_an_open_lot_keeps_its_currency_and_time_when_the_settings_change(table)
     assert holdings(table) == [(5, 1), (10, 0), (5, 2)]
 
 
+def test_a_repeal_hands_back_every_lot_and_bid(table):
+    table.do("bob", "/bid 1 3")
+    adopt(table, '## Repeal "Auction"')
+    assert holdings(table) == [(0, 3), (10, 0), (10, 0)]
+
+
 def test_what_a_suspended_rule_held_at_its_repeal_goes_back_when_it_is_adopted_again(table):
     table.do("bob", "/bid 1 3")
     table.do("ref", '/suspend "Auction"')

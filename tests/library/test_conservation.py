@@ -8,7 +8,7 @@ import pytest
 from tests.support.games import rule
 from tests.support.library import give, has
 from tests.support.nweek import views
-from tests.support.starters import STARTERS, begun
+from tests.support.starters import STARTERS, adopt, begun
 
 GOODS = ("gold", "wood", "stone")
 NAMES = ("ann", "bob", "cy", "dee", "eve")
@@ -82,7 +82,9 @@ def play_at_random(new_game, starter, seed, moves):
         before = after
     assert all(done[verb] for verb in ("/accept", "/buy", "/sell", "/auction", "/bid")), done
     views(table)
-    table.do("ref", "/wait 4d")
+    for name in table.game.playing(idle=True):
+        table.do(name, "/act waves")
+    adopt(table, '## Repeal "Auction"')
     after = holdings(table)
     assert (totals(after), [after["held", good] for good in GOODS]) == (at_first, [0, 0, 0])
     assert table.faults == []

@@ -1,22 +1,9 @@
-import pytest
-
 from tests.support.games import rule
 from tests.support.library import duties, game_with
 from tests.support.starters import adopt, begun
 
 OWN_JUDGE = """
 def judge(player, text):
-    shared("heard").set(text)
-
-action("/judge <ruling:text>", judge, "Answer a question.")
-"""
-SHARING_JUDGE = """
-def answer_passes_on_verdicts():
-    return True
-
-def judge(player, text):
-    if ask("is_verdict", text):
-        return emit("verdict_given", player, text)
     shared("heard").set(text)
 
 action("/judge <ruling:text>", judge, "Answer a question.")
@@ -57,20 +44,12 @@ def test_another_rules_judge_keeps_its_command_but_not_a_verdict(new_game):
     assert table["state.cases.1.verdict"] == "true"
 
 
-def test_another_rules_judge_can_pass_a_verdict_on(new_game):
-    table = begun(new_game, "turns", "courts", rules={"M-8": rule(SHARING_JUDGE)})
-    judge = call(table)
-    table.refused("ann", "/judge 1 true Look up.")
-    table.refused(judge, "/judge 1 true")
-    table.do(judge, "/judge #1 True Look up.")
-    assert (table["state.heard"], table["state.cases.1.verdict"]) == (None, "true")
-
-
-@pytest.mark.sweep
 def test_classic_keeps_its_own_judgement_beside_the_courts(new_game):
     table = begun(new_game, "classic", "courts")
     judge = call(table)
     table.do("ann", "/invoke Is it my turn?")
     table.do(table["state.case.judge"], "/judge It is not.")
-    table.do(judge, "/verdict 1 true Look up.")
+    table.refused("ann", "/judge 1 true Look up.")
+    table.refused(judge, "/judge 1 true")
+    table.do(judge, "/judge #1 True Look up.")
     assert (table["state.case.ruling"], table["state.cases.1.verdict"]) == ("It is not.", "true")

@@ -63,7 +63,7 @@ def use_each(table):
     # Long enough for everyone to go idle, where a starter has that.
     table.do("ref", "/wait 15d")
     assert (has(table, "dee"), has(table, "bob")) == ((22, 0, 0), (0, 1, 0))
-    table.do(table["state.cases.1.judge"], "/verdict 1 true Look up.")
+    table.do(table["state.cases.1.judge"], "/judge 1 true Look up.")
     table.do("dee", "/report All is well.")
     table.do("dee", "/reveal pepper rock")
     views(table)

@@ -1,6 +1,6 @@
 from hashlib import sha256
 
-from tests.support.games import rule
+from tests.support.games import gitnomic, rule
 from tests.support.library import game_with
 from tests.support.nweek import views
 from tests.support.starters import adopt
@@ -34,6 +34,15 @@ def test_a_seal_opens_once_and_only_as_what_was_sealed(table):
     table.refused("ann", f"/reveal {SALT} {text}")
     assert table["players.ann.opened"] == text
     assert views(table)["Seals", ""][0].rows[0][4:] == ("revealed", text)
+
+
+def test_the_lines_that_the_command_line_makes_seal_and_open(table):
+    text = "Zoë’s move: “north”."
+    lines = [line.strip() for line in gitnomic("seal", text).stdout.splitlines()]
+    for line in lines:
+        if line.startswith("/"):
+            table.do("ann", line)
+    assert table["players.ann.opened"] == text
 
 
 def test_nobody_can_copy_a_seal_before_or_after_it_is_opened(table):
