@@ -83,9 +83,12 @@ def read_ballot(text: str) -> Spoken:
     if not first:
         raise ValueError("That does not say how you vote.")
     if rest and first.casefold().rstrip(",.:;") in CHOICE_WORDS:
+        if _SPAN.match(rest) and not (numbers or spans):
+            raise ValueError("The proposal's number comes before the choice.")
         raise ValueError(f"`{rest[:60]}` leaves the vote in doubt.")
     if first.casefold() not in CHOICE_WORDS and not _NAME.fullmatch(first):
-        raise ValueError(f"`{first[:60]}` is not a vote.")
+        what = "a proposal's number" if first.lstrip("#")[:1].isdigit() else "a vote"
+        raise ValueError(f"`{first[:60]}` is not {what}.")
     return Spoken(numbers, spans, words, CHOICE_WORDS.get(first.casefold()), reason.strip())
 
 
