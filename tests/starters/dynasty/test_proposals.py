@@ -23,6 +23,7 @@ def outcomes(table, wait=None):
     return table.game.outcomes
 
 
+@pytest.mark.sweep
 def test_init_makes_one_whose_rules_are_all_in_the_core(tmp_path):
     assert gitnomic("init", tmp_path / "game", "--starter", "dynasty").exit_code == 0
     assert [path.name for path in (tmp_path / "game/rules").iterdir()] == ["core"]

@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from gitnomic.engine import queries
+from gitnomic.formats.markdown import blocks
 from gitnomic.model import effects
 from gitnomic.store import shipped
-from tests.support.games import rule
+from tests.support.games import CHECKOUT, rule, said
 from tests.support.starters import adopt
 
 FIVE = ("ann", "bob", "cy", "dee", "eve")
@@ -168,6 +169,33 @@ def test_a_term_that_a_proposal_replaced_is_the_one_that_an_ascension_replaces(t
     table.do("bob", "/ascend Bees emperor=Keeper")
     assert terms(table) == ("Player", "Keeper")
     assert "Queen" not in str(texts(table))
+
+
+def test_a_game_that_is_begun_again_keeps_its_terms(table):
+    win(table)
+    table.do("bob", "/ascend Bees emperor=Queen")
+    table.vote_through(table.propose("ann", "## Once\n\n```starlark\nend_game()\n```"))
+    table.do("ref", "/wait 12h")
+    table.do("ref", "/again emperor=cy")
+    assert table["state.emperor"] == "cy"
+    win(table)
+    table.do("bob", "/ascend Hives emperor=Keeper")
+    assert (table["round"], terms(table)) == (4, ("Player", "Keeper"))
+
+
+def test_the_manuals_way_to_keep_a_ready_made_rule_outlasts_an_ascension(table):
+    page = blocks((CHECKOUT / "docs/starters/dynasty.md").read_text())
+    adopt(table, next(block.text for block in page if block.language == "markdown"))
+    table.do("cy", "/poll consent Rest?")
+    win(table)
+    table.do("bob", "/ascend Witchcraft player=Witch")
+    assert "Any Witch may open a poll" in table.rule("core/11").text
+    table.do("cy", "/answer 1 object")
+
+
+def test_a_long_reason_is_no_bar_to_declaring(table):
+    reason = "I have won. " * 200 + "Truly."
+    assert reason in said(table.do("bob", f"/declare {reason}"))
 
 
 def test_no_article_or_plural_in_the_prose_depends_on_a_term():
