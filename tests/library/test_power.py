@@ -106,6 +106,7 @@ def test_a_power_or_an_index_that_is_no_number_is_refused(new_game):
         assert not is_allowed(table, indexed(3, charter(f"power: {value}"))), value
 
 
+@pytest.mark.sweep
 def test_an_index_that_the_open_starter_gives_counts(new_game):
     rules = {
         "20": rule(front="title: Fixed\nmutable: false\npower: 3"),
@@ -117,6 +118,7 @@ def test_an_index_that_the_open_starter_gives_counts(new_game):
     assert not is_allowed(table, charter("power: 3"))
 
 
+@pytest.mark.sweep
 def test_a_proposal_is_void_if_its_rule_has_outgrown_it(new_game):
     table = begun(new_game, "open", "power")
     table.vote_through(table.propose("ann", indexed(2, "## Amend 7\n\n```yaml\npower: 2\n```")))
@@ -126,6 +128,7 @@ def test_a_proposal_is_void_if_its_rule_has_outgrown_it(new_game):
 
 
 @pytest.mark.parametrize(("verdict", "status"), [("for", "adopted"), ("against", "rejected")])
+@pytest.mark.sweep
 def test_a_lone_decider_must_still_approve_and_no_longer_suffices(new_game, verdict, status):
     table = begun(new_game, "turns", "power", players=FIVE)
     table.propose(author(table), indexed(2, KITES))

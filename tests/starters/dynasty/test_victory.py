@@ -125,6 +125,7 @@ def test_a_winner_who_goes_quiet_or_leaves_does_not_hold_up_the_game(table):
     assert (table["round"], table["players.bob.victories"]) == (2, 1)
 
 
+@pytest.mark.sweep
 def test_ascending_clears_what_was_dynastic_and_keeps_the_rest(new_game):
     medals = rule('medals = stat("medals")')
     table = new_game("dynasty", FIVE, rules={"core/20": medals})
@@ -163,6 +164,7 @@ def test_terms_can_be_replaced_again_and_again_and_put_back(table):
     assert not any(found.lagging for found in table.game.rules.values())
 
 
+@pytest.mark.sweep
 def test_a_term_that_a_proposal_replaced_is_the_one_that_an_ascension_replaces(table):
     adopt(table, '## Replace "Emperor" with "Queen" everywhere')
     win(table)
@@ -171,6 +173,7 @@ def test_a_term_that_a_proposal_replaced_is_the_one_that_an_ascension_replaces(t
     assert "Queen" not in str(texts(table))
 
 
+@pytest.mark.sweep
 def test_a_game_that_is_begun_again_keeps_its_terms(table):
     win(table)
     table.do("bob", "/ascend Bees emperor=Queen")
@@ -183,6 +186,7 @@ def test_a_game_that_is_begun_again_keeps_its_terms(table):
     assert (table["round"], terms(table)) == (4, ("Player", "Keeper"))
 
 
+@pytest.mark.sweep
 def test_the_manuals_way_to_keep_a_ready_made_rule_outlasts_an_ascension(table):
     page = blocks((CHECKOUT / "docs/starters/dynasty.md").read_text())
     adopt(table, next(block.text for block in page if block.language == "markdown"))
