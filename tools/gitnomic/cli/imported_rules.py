@@ -5,8 +5,8 @@ from collections import Counter
 from pathlib import Path
 
 from gitnomic.cli import output
+from gitnomic.formats.rulesets.found import Found
 from gitnomic.formats.text import abridged, one_line, plural
-from gitnomic.importers.rules.found import Found
 from gitnomic.importers.rules.rulebook import LEFT_OUT, PROCEDURE, Rulebook, assemble
 from gitnomic.importers.rules.ruleset import find_rules
 from gitnomic.model.display import TablePanel

@@ -5,6 +5,10 @@ def _into(old: str, folder: str, modules: str) -> dict[str, str]:
     return {f"{old}.{name}": f"{old}.{folder}.{name}" for name in modules.split()}
 
 
+def _from(olds: str, new: str, modules: str) -> dict[str, str]:
+    return {f"{old}.{name}": f"{new}.{name}" for old in olds.split() for name in modules.split()}
+
+
 def _to(module: str, names: str) -> dict[str, str]:
     return dict.fromkeys(names.split(), module)
 
@@ -19,11 +23,12 @@ MODULES = {
     "engine.ledger": "engine.state_tree",
     "engine.trial": "play.trial engine.outline",
     **_into("importers", "proposals", "braces digest instructions wording"),
-    **_into("importers", "rules", "annotations extract folder found listing marks outline"),
-    **_into("importers", "rules", "readme records rulebook ruleset sequences"),
+    **_into("importers", "rules", "folder listing records rulebook ruleset"),
     **_into("importers", "scores", "balances leaderboard numbers"),
-    **_into("importers", "text", "document files headings lines mail markup paste prose"),
-    **_into("importers", "text", "restructured webpage wiki"),
+    **_into("importers", "text", "document files restructured webpage wiki"),
+    **_from("importers importers.text", "formats.plain", "headings lines mail markup paste prose"),
+    **_from("importers importers.rules", "formats.rulesets", "annotations extract found marks"),
+    **_from("importers importers.rules", "formats.rulesets", "outline readme sequences"),
     "play.session": "compat.session",
     "play.sitting": "play.recorder",
     **_into("referee", "observe", "heads"),
@@ -48,7 +53,7 @@ NAMES = {
     "forges.github_admin": {"PIN": "forges.github_queries"},
     "formats.commands": {"Line": "formats.commands:CommandLine"},
     "formats.transcript": {"Entry": "formats.transcript:TranscriptLine"},
-    "importers.lines": {"Line": "importers.text.lines:SourceLine"},
+    "importers.lines": {"Line": "formats.plain.lines:SourceLine"},
     "importers.scores": _to("importers.scores.table", "Row Score read_scores require_readable"),
     "model.display": {"Table": "model.display:TablePanel"},
     "play.moves": {"move_of": "compat.session"},

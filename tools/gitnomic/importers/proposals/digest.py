@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from gitnomic.formats import frontmatter
+from gitnomic.formats.plain.lines import SourceLine, bare, numbered, trimmed
+from gitnomic.formats.plain.paste import clear_debris
+from gitnomic.formats.plain.prose import wrap_width
 from gitnomic.importers.proposals.instructions import Step, steps_in
-from gitnomic.importers.text.lines import SourceLine, bare, numbered, trimmed
-from gitnomic.importers.text.paste import clear_debris
-from gitnomic.importers.text.prose import wrap_width
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.values import Json
 

@@ -6,6 +6,8 @@ from itertools import islice
 
 from msgspec import Struct
 
+from gitnomic.formats.plain.lines import SourceLine, numbered, trimmed
+from gitnomic.formats.plain.prose import to_markdown
 from gitnomic.formats.text import straight
 from gitnomic.importers.proposals.braces import Piece, pieces, without_comments
 from gitnomic.importers.proposals.wording import (
@@ -14,8 +16,6 @@ from gitnomic.importers.proposals.wording import (
     is_order,
     read_instruction,
 )
-from gitnomic.importers.text.lines import SourceLine, numbered, trimmed
-from gitnomic.importers.text.prose import to_markdown
 
 _TITLE = re.compile(r"\s*(_+)([^_\n][^\n]{0,200}?)_+[ \t]*(?:\n|$)")
 _QUOTED = re.compile(r'\s*["“]([^"“”]+)["”]\.?\s*')

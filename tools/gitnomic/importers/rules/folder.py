@@ -11,15 +11,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gitnomic.formats import frontmatter
-from gitnomic.importers.rules.extract import read_rule, rules_in, standing
-from gitnomic.importers.rules.found import Found, FoundRule, LeftOut
+from gitnomic.formats.plain.lines import SourceLine, bare, trimmed
+from gitnomic.formats.plain.prose import to_markdown, wrap_width
+from gitnomic.formats.rulesets.extract import read_rule, rules_in, standing
+from gitnomic.formats.rulesets.found import Found, FoundRule, LeftOut
+from gitnomic.formats.rulesets.marks import RULE_WORDS, Mark, Shape, find_marks
 from gitnomic.importers.rules.listing import list_files, name_of
-from gitnomic.importers.rules.marks import RULE_WORDS, Mark, Shape, find_marks
 from gitnomic.importers.rules.records import ID_FIELDS, SUFFIXES, rules_in_records
 from gitnomic.importers.text.document import Document, read_document
 from gitnomic.importers.text.files import read_source
-from gitnomic.importers.text.lines import SourceLine, bare, trimmed
-from gitnomic.importers.text.prose import to_markdown, wrap_width
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.values import Json
 

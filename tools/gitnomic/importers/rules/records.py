@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
 
-from gitnomic.importers.rules.found import Found, FoundRule
-from gitnomic.importers.text.lines import numbered
-from gitnomic.importers.text.prose import to_markdown, wrap_width
+from gitnomic.formats.plain.lines import numbered
+from gitnomic.formats.plain.prose import to_markdown, wrap_width
+from gitnomic.formats.rulesets.found import Found, FoundRule
 from gitnomic.model.problem import Invalid, Problem
 
 SUFFIXES = {".json", ".yaml", ".yml", ".csv", ".tsv"}

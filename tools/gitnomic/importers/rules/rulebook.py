@@ -10,7 +10,7 @@ from gitnomic.formats import frontmatter
 from gitnomic.formats.markdown import blocks
 from gitnomic.formats.rewrite import restated
 from gitnomic.formats.rulefile import compose, locate, parse_rule, read_rule
-from gitnomic.importers.rules.found import Found, FoundRule
+from gitnomic.formats.rulesets.found import Found, FoundRule
 from gitnomic.model.problem import Invalid, errors
 from gitnomic.model.rule import MAIN, PLACEHOLDER, Rule
 from gitnomic.model.values import Json, is_integer

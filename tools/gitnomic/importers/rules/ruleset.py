@@ -1,20 +1,13 @@
 """The rules of a file or a folder, each under an id of its own."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
-from itertools import count, product
 from pathlib import Path
-from string import ascii_lowercase
 
-from msgspec.structs import replace
-
-from gitnomic.formats.rulefile import ID
-from gitnomic.importers.rules.annotations import annotated
-from gitnomic.importers.rules.extract import rules_in
+from gitnomic.formats.rulesets.extract import rules_in
+from gitnomic.formats.rulesets.found import Found
+from gitnomic.formats.rulesets.numbering import with_ids
+from gitnomic.formats.rulesets.outline import PATTERN_HINT
 from gitnomic.importers.rules.folder import rules_in_folder
-from gitnomic.importers.rules.found import Found, FoundRule
-from gitnomic.importers.rules.outline import PATTERN_HINT
 from gitnomic.importers.rules.records import rules_in_records
 from gitnomic.importers.text.document import read_document
 from gitnomic.importers.text.files import read_source
@@ -31,7 +24,7 @@ def find_rules(source: Path, pattern: str | None = None) -> Found:
         found = records or rules_in(read_document(text, file), compiled)
     if not found.rules:
         raise Invalid(Problem("found no rule with any text", str(source), hint=PATTERN_HINT))
-    return _with_distinct_ids(_without_repeats(annotated(_numbered(found))))
+    return with_ids(found)
 
 
 def _compiled(pattern: str) -> re.Pattern[str]:
@@ -40,48 +33,3 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     except (re.error, OverflowError, RecursionError) as error:
         message = f"--pattern is not a regular expression: {error}"
         raise Invalid(Problem(message, hint=PATTERN_HINT)) from None
-
-
-def _numbered(found: Found) -> Found:
-    """Give a number to each rule that has none, and make each id fit to name a file."""
-    taken = {rule.id for rule in found.rules}
-    free = (str(number) for number in count(1) if str(number) not in taken)
-    rules, warnings = [], list(found.warnings)
-    for rule in found.rules:
-        fit = re.sub(r"[^\w.-]+", "-", re.sub("^[-−]", "minus-", rule.id))[:56].strip("._-")
-        fit = fit if ID.fullmatch(fit) and fit.casefold() != "readme" else next(free)
-        if fit != rule.id and taken != {""}:
-            was = f"the id {rule.id} cannot name a file" if rule.id else "this rule has no number"
-            warnings.append(rule.warning(f"{was}, so it is rule {fit}"))
-        rules.append(replace(rule, id=fit))
-    method = found.method + (", numbered here in order" if taken == {""} else "")
-    return replace(found, rules=tuple(rules), method=method, warnings=tuple(warnings))
-
-
-def _without_repeats(found: Found) -> Found:
-    kept: dict[object, FoundRule] = {}
-    warnings = list(found.warnings)
-    for rule in found.rules:
-        if kept.setdefault((rule.id, rule.title, *rule.text.split()), rule) is not rule:
-            message = f"rule {rule.id} is repeated word for word; the repeat was dropped"
-            warnings.append(rule.warning(message))
-    return replace(found, rules=tuple(kept.values()), warnings=tuple(warnings))
-
-
-def _with_distinct_ids(found: Found) -> Found:
-    uses = Counter(rule.id.casefold() for rule in found.rules)
-    suffixes = {name: _suffixes() for name in uses}
-    rules, warnings = [], list(found.warnings)
-    for rule in found.rules:
-        name = rule.id.casefold()
-        if uses[name] > 1:
-            suffix = next(one for one in suffixes[name] if name + one not in uses)
-            message = f"{uses[name]} rules are numbered {rule.id}; this one is {rule.id}{suffix}"
-            warnings.append(rule.warning(message))
-            rule = replace(rule, id=rule.id + suffix)
-        rules.append(rule)
-    return replace(found, rules=tuple(rules), warnings=tuple(warnings))
-
-
-def _suffixes() -> Iterator[str]:
-    return ("".join(one) for size in count(1) for one in product(ascii_lowercase, repeat=size))

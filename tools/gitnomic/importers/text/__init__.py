@@ -1,1 +1,1 @@
-"""Any kind of file or paste, as numbered lines of plain text or Markdown."""
+"""Any kind of file, as the text that `formats.plain` reads."""

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from gitnomic.formats.plain.mail import unpacked
 from gitnomic.formats.text import decode
-from gitnomic.importers.text.mail import unpacked
 from gitnomic.model import limits
 from gitnomic.model.problem import Invalid, Problem
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from gitnomic.importers.text.lines import SourceLine, breaks_mid_sentence
-from gitnomic.importers.text.mail import without_escapes
+from gitnomic.formats.plain.lines import SourceLine, breaks_mid_sentence
+from gitnomic.formats.plain.mail import without_escapes
 
 _BARS = re.compile(r"[|│¦ ]+")
 _GUTTER = re.compile(r"\s*(\d{1,6})[.:|]?(?: |$)")

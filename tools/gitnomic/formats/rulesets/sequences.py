@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from gitnomic.importers.rules.marks import MUTABILITY_HEADING, RULE_WORDS, Mark, Shape
-from gitnomic.importers.text.lines import SourceLine, bare, count_words
+from gitnomic.formats.plain.lines import SourceLine, bare, count_words
+from gitnomic.formats.rulesets.marks import MUTABILITY_HEADING, RULE_WORDS, Mark, Shape
 
 _CONTENTS = re.compile(r"(table of )?contents:?|index:?", re.I)
 

@@ -5,8 +5,8 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from gitnomic.importers.rules.found import Found, FoundRule
-from gitnomic.importers.text.lines import bare
+from gitnomic.formats.plain.lines import bare
+from gitnomic.formats.rulesets.found import Found, FoundRule
 from gitnomic.model import limits
 
 _FIELD = re.compile(

@@ -7,7 +7,7 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from gitnomic.importers.text.lines import SourceLine, breaks_mid_sentence, ends_sentence, trimmed
+from gitnomic.formats.plain.lines import SourceLine, breaks_mid_sentence, ends_sentence, trimmed
 
 _ITEM = re.compile(r"(?:[-*+•◦▪‣·–]|\d{1,9}[.)]) +(?=\S)")
 # Markdown has no such lists, so each of these items becomes a paragraph under its label.

@@ -6,19 +6,19 @@ from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
-from gitnomic.importers.rules.annotations import flag
-from gitnomic.importers.rules.found import Found, FoundRule, LeftOut
-from gitnomic.importers.rules.marks import Mark, is_title
-from gitnomic.importers.rules.outline import PATTERN_HINT, Outline, find_outline, opening
-from gitnomic.importers.text.document import Document
-from gitnomic.importers.text.lines import (
+from gitnomic.formats.plain.document import Document
+from gitnomic.formats.plain.lines import (
     SourceLine,
     bare,
     breaks_mid_sentence,
     ends_sentence,
     trimmed,
 )
-from gitnomic.importers.text.prose import to_markdown, wrap_width
+from gitnomic.formats.plain.prose import to_markdown, wrap_width
+from gitnomic.formats.rulesets.annotations import flag
+from gitnomic.formats.rulesets.found import Found, FoundRule, LeftOut
+from gitnomic.formats.rulesets.marks import Mark, is_title
+from gitnomic.formats.rulesets.outline import PATTERN_HINT, Outline, find_outline, opening
 from gitnomic.model.problem import Problem
 
 _STANDING = (

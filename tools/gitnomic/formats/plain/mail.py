@@ -7,8 +7,8 @@ import re
 
 from msgspec.structs import replace
 
+from gitnomic.formats.plain.lines import SourceLine
 from gitnomic.formats.text import clean, decode
-from gitnomic.importers.text.lines import SourceLine
 
 _HEADERS = re.compile(r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)+")
 _PACKED = re.compile(r"^content-(type: *multipart/|transfer-encoding: *base64)", re.I | re.M)

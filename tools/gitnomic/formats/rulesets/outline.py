@@ -9,8 +9,9 @@ from itertools import accumulate
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gitnomic.formats.text import abridged, plural
-from gitnomic.importers.rules.marks import (
+from gitnomic.formats.plain.document import Document
+from gitnomic.formats.plain.lines import SourceLine, bare, count_words
+from gitnomic.formats.rulesets.marks import (
     RULE_WORDS,
     Mark,
     bullets,
@@ -18,10 +19,9 @@ from gitnomic.importers.rules.marks import (
     is_title,
     marks_by_pattern,
 )
-from gitnomic.importers.rules.readme import rules_section
-from gitnomic.importers.rules.sequences import families, with_strays
-from gitnomic.importers.text.document import Document
-from gitnomic.importers.text.lines import SourceLine, bare, count_words
+from gitnomic.formats.rulesets.readme import rules_section
+from gitnomic.formats.rulesets.sequences import families, with_strays
+from gitnomic.formats.text import abridged, plural
 from gitnomic.model.problem import Invalid, Problem
 
 PATTERN_HINT = (

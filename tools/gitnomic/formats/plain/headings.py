@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from gitnomic.importers.text.lines import RULER, SourceLine
+from gitnomic.formats.plain.lines import RULER, SourceLine
 
 _UNDERLINE = re.compile(r"([=\-~^*#+_])\1{2,}")
 _ENTRY = re.compile(r"\s*(\d{1,3}(?:\.\d{1,3}){0,5})\.? +(\S.{0,100})")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from gitnomic.importers.text.lines import SourceLine, bare, count_words
+from gitnomic.formats.plain.lines import SourceLine, bare, count_words
 
 _RULES = re.compile(r"\W*((the|current|game|initial|our) )*(rules|rule ?set|rulebook)\W*", re.I)
 # No ruleset has rules under these titles,

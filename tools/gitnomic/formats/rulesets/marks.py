@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from gitnomic.importers.text.lines import SourceLine, bare, ends_sentence
+from gitnomic.formats.plain.lines import SourceLine, bare, ends_sentence
 
 RULE_WORDS = {"rule", "regel", "règle", "regla", "§"}
 _WORD = (

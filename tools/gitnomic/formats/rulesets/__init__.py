@@ -1,0 +1,1 @@
+"""Finding the rules in a text, however it is laid out."""
