@@ -4,6 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from gitnomic.play import moves
 from tests.support.games import gitnomic
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -125,6 +126,19 @@ def test_an_edited_ruleset_becomes_its_changes_and_a_number_stays_a_setting(visi
     assert "{{ lead }} or more" in table.rule("M-1").prose
     assert "buys pie" in table.rule("M-1").prose
     assert table.rule("M-20").text == "Nap at noon."
+
+
+@pytest.mark.sweep
+def test_the_form_and_the_engine_read_a_paste_alike(visit, site):
+    whole, page = (site.folder / "rules.txt").read_text(), visit(site, "propose/")
+    for text in (
+        whole.replace("6 or more points", "4 or more points").replace("buys cake", "buys pie"),
+        whole[: whole.index("Rule M-7:")] + whole[whole.index("Rule M-8:") :],
+        whole.replace("[immutable", "[mutable", 1).replace("M-1: Winning", "M-1: Victory"),
+        f"{whole}\n\nRule M-20: Naps\n---\n\nNap at noon.\n",
+    ):
+        draft, _ = moves.draft_of_text(text, site.table.game)
+        assert sorted(headings(paste(page, text))) == sorted(c.heading for c in draft.changes)
 
 
 def test_a_paste_with_stray_bars_and_a_repeated_number_finds_each_rule(visit, site):

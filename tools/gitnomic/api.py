@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -53,6 +53,8 @@ class Result:
     records: list[Json]
     # Set if a move with this id was played before, so that nothing was played now.
     repeated: bool
+    # How the text of a proposal was read, and doubts about it. They are shaped as `problems` are.
+    warnings: list[Json] = field(default_factory=list)
 
 
 def new_game(
@@ -142,7 +144,7 @@ class Game:
         with_needs: bool = False,
         id: str = "",
     ) -> Result:
-        """Offers the text of a proposal file, or `library:NAME`."""
+        """Offers the text of a proposal file or of an edited ruleset, or `library:NAME`."""
         sender = _identity(who)
         origin = _origin(sender, id)
         with self._table() as table:
@@ -154,7 +156,9 @@ class Game:
                 if earlier := table.answered(origin):
                     return _result(earlier)
                 raise
-            return _result([table.submit(sender, move, origin=origin)])
+            made = table.submit(sender, move, origin=origin)
+            is_made = not (made.record.refusal or made.repeated)
+            return _result([replace(made, warnings=tuple(read[1]) if is_made else ())])
 
     def verify(self, *, strict: bool = False) -> dict[str, Json]:
         verdict = verify(self.folder)
@@ -216,4 +220,5 @@ def _result(outcomes: list[Outcome]) -> Result:
         [e.text for record in records for e in record.effects if isinstance(e, Said) and e.text],
         _plain(records),
         any(outcome.repeated for outcome in outcomes),
+        _plain([warning for outcome in outcomes for warning in outcome.warnings]),
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from gitnomic.cli import context, output, record_output
+from gitnomic.cli.playing import piped_proposal
 from gitnomic.engine import queries
 from gitnomic.model.problem import Invalid, Problem, errors
 from gitnomic.play import mending, moves, reading
@@ -22,10 +23,16 @@ from gitnomic.views import changes
 @click.option("--branch", help="Preview what this git branch changes.")
 @click.option("--with-needs", is_flag=True, help="Bundle what it needs from the library.")
 @click.argument(
-    "source", required=False, metavar="[FILE | library:NAME]", shell_complete=context.complete_file
+    "source",
+    required=False,
+    metavar="[FILE | - | library:NAME]",
+    shell_complete=context.complete_file,
 )
 def check(as_json: bool, branch: str | None, with_needs: bool, source: str | None) -> None:
-    """Validate the game, or preview a proposal."""
+    """Validate the game, or preview a proposal.
+
+    The file may hold the whole ruleset, edited. `-` reads it from standard input.
+    """
     root = context.root()
     problems: list[Problem] = []
     rule_file = source is not None and _is_rule_file(root, context.beside(source) / source)
@@ -70,6 +77,8 @@ def _preview(
     game = reading.current(root)
     if source is None:
         draft, problems = moves.draft_from_branch(root, branch or "")
+    elif source == "-":
+        draft, problems = moves.draft_of_text(piped_proposal(), game, needs)
     else:
         draft, problems = moves.draft_from(source, context.beside(source), game, needs)
     moves.complete((draft, problems), runner, game)

@@ -1,11 +1,14 @@
 """`do`, `propose`, `vote` and `play`."""
 
+import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from gitnomic.cli import context, output, record_output
+from gitnomic.formats.proposalfile import too_large
 from gitnomic.formats.text import decode
 from gitnomic.formats.transcript import Expect, Remark, Say
 from gitnomic.model import effects, limits
@@ -13,9 +16,10 @@ from gitnomic.model.fold import fold
 from gitnomic.model.game import Game
 from gitnomic.model.identity import Identity
 from gitnomic.model.inputs import Propose
+from gitnomic.model.problem import Invalid, Problem
 from gitnomic.play import moves, transcripts
 from gitnomic.play.messages import Message
-from gitnomic.play.table import Outcome, stored_table
+from gitnomic.play.table import Outcome, Table, stored_table
 from gitnomic.play.trial import trial
 from gitnomic.views import changes
 
@@ -44,12 +48,39 @@ def report(before: Game, outcomes: list[Outcome], as_json: bool) -> None:
         sys.exit(1)
 
 
+def piped_proposal() -> str:
+    """Whatever the encoding, this is enough to see that a proposal is too long."""
+    most = 4 * (limits.PROPOSAL_BYTES + 2)
+    if len(data := sys.stdin.buffer.read(most)) == most:
+        raise Invalid(too_large(moves.TYPED))
+    return decode(data, moves.TYPED)
+
+
 def _say(name: str, text: str, as_json: bool) -> None:
     with stored_table(context.root(), context.now) as table, output.progress("Records") as reached:
         before = table.game
         table.on_record = lambda record: reached(record.seq - before.seq)
         outcomes = table.say(Message(Identity(name), text))
+        tried = [] if as_json else list(_trials(table, before, outcomes))
+    for found, warnings in tried:
+        record_output.changes(found)
+        output.problems(warnings)
+    output.problems(warning for outcome in outcomes for warning in outcome.warnings)
     report(before, outcomes, as_json)
+
+
+def _trials(
+    table: Table, game: Game, outcomes: list[Outcome]
+) -> Iterator[tuple[changes.Changes, tuple[Problem, ...]]]:
+    """What each proposal that was just made would change, as `propose` shows it."""
+    records = [record for outcome in outcomes for record in outcome.records]
+    if any(isinstance(record.input.move, Propose) for record in records):
+        for record in records:
+            move = record.input.move
+            if isinstance(move, Propose) and not record.refusal:
+                result = table.engine.ask(trial, game, move.draft, record.input.actor, move.revises)
+                yield changes.of_proposal(game, move.draft, result), result.problems
+            game = fold(game, record)
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -63,14 +94,19 @@ def do(name: str, as_json: bool, words: tuple[str, ...]) -> None:
     _say(name, decode(sys.stdin.buffer.read(most), "-") if piped else " ".join(words), as_json)
 
 
-@click.command()
+@click.command(context_settings={"ignore_unknown_options": True})
 @context.actor_option
 @context.json_option
-@click.argument("number", type=int)
-@click.argument("choice", metavar="for|against|abstain")
-def vote(name: str, as_json: bool, number: int, choice: str) -> None:
-    """Vote on a proposal."""
-    _say(name, f"/vote {number} {' '.join(choice.split())}", as_json)
+@click.argument("number", metavar="N...")
+@click.argument("choice", nargs=-1, required=True, metavar="for|against|abstain [because ...]")
+def vote(name: str, as_json: bool, number: str, choice: tuple[str, ...]) -> None:
+    """Vote on a proposal, on several, or on `all`, in any words that /vote takes."""
+    # Unknown options are let through for the sake of `-1`.
+    if option := next((word for word in (number, *choice) if re.match("--[a-z]", word)), ""):
+        raise click.NoSuchOption(option)
+    if not re.match(r"\W?\d|all\b", number.strip(), re.IGNORECASE):
+        raise click.BadParameter(f"{number!r} is not a proposal's number.", param_hint="N")
+    _say(name, " ".join(["/vote", *" ".join([number, *choice]).split()]), as_json)
 
 
 @click.command()
@@ -80,7 +116,10 @@ def vote(name: str, as_json: bool, number: int, choice: str) -> None:
 @click.option("--revise", type=int, metavar="N", help="Replace your open proposal N.")
 @click.option("--with-needs", is_flag=True, help="Bundle what it needs from the library.")
 @click.argument(
-    "source", required=False, metavar="[FILE | library:NAME]", shell_complete=context.complete_file
+    "source",
+    required=False,
+    metavar="[FILE | - | library:NAME]",
+    shell_complete=context.complete_file,
 )
 def propose(
     name: str,
@@ -90,13 +129,19 @@ def propose(
     with_needs: bool,
     source: str | None,
 ) -> None:
-    """Submit a proposal: a file, a branch, or one from the library."""
+    """Submit a proposal: a file, a branch, or one from the library.
+
+    The file may hold the whole ruleset, edited. `-` reads it from standard input.
+    """
     if (source is None) == (branch is None):
         raise click.UsageError("Give a FILE, library:NAME or --branch BRANCH, and only one.")
-    root = context.root()
+    # Whoever is typing must not keep the game locked meanwhile.
+    root, piped = context.root(), piped_proposal() if source == "-" else None
     with stored_table(root, context.now) as table:
         before = table.game
-        if source is not None:
+        if piped is not None:
+            read = moves.draft_of_text(piped, before, with_needs)
+        elif source is not None:
             read = moves.draft_from(source, context.beside(source), before, with_needs)
         else:
             read = moves.draft_from_branch(root, branch or "")

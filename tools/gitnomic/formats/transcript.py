@@ -1,10 +1,12 @@
 """Transcripts: many commands in one file."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 
+from gitnomic.formats import proposing
+from gitnomic.formats.commands import verb_of
 from gitnomic.formats.text import straight
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.values import Json
@@ -54,14 +56,35 @@ def read_json(text: str) -> tuple[Json, str]:
     raise ValueError(f"`{text[:60]}` is not JSON")
 
 
+def _proposing(entries: list[TranscriptLine]) -> Say | None:
+    last = entries[-1] if entries else None
+    return last if isinstance(last, Say) and verb_of(last.text) == proposing.VERB else None
+
+
+def _doubt(lines: list[str], start: int, block: proposing.Enclosed, say: Say) -> str:
+    """Other commands have blocks too, so only a fence that looks like an opening is doubted."""
+    opens = block.text.endswith(("\n\n", ":\n"))
+    rest = [_SAY.sub(r"\3", line) for line in lines[block.end :]] if opens else []
+    is_doubted = say.attachment or proposing.ends_in_doubt([lines[start], *rest], 0, 1)
+    return proposing.doubt(lines, start) if is_doubted else ""
+
+
 def read_transcript(text: str, file: str) -> list[TranscriptLine]:
     entries: list[TranscriptLine] = []
     problems: list[Problem] = []
-    lines = enumerate(text.split("\n"), 1)
+    every = text.split("\n")
+    lines = enumerate(every, 1)
     for number, raw in lines:
         line = raw.strip()
         if line.startswith("#"):
             entries.append(Remark(number, line.lstrip("#").strip()))
+        elif proposing.FENCE.fullmatch(line) and (say := _proposing(entries)):
+            block = proposing.enclosed(every, number - 1)
+            if flaw := block.flaw or _doubt(every, number - 1, block, say):
+                raise Invalid(*problems, Problem("this block cannot be read", file, number, flaw))
+            entries[-1] = replace(say, attachment=block.text)
+            for _ in range(block.end - number):
+                next(lines)
         elif fence := re.match("`{3,}|~{3,}", line):
             body = []
             for _, inner in lines:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gitnomic.engine.parser import asks_for_a_seat
-from gitnomic.formats import credentials
+from gitnomic.formats import credentials, proposing
 from gitnomic.formats.commands import CommandLine, comment_lines, verb_of
 from gitnomic.formats.text import clean
 from gitnomic.model import limits
@@ -60,6 +60,10 @@ class Request:
     about: int | None = None
     overheard: bool = False
     turned_down: str = ""
+
+    @property
+    def proposes(self) -> bool:
+        return verb_of(self.text) == proposing.VERB and not self.turned_down
 
 
 def lines_of(text: str) -> tuple[CommandLine, ...]:

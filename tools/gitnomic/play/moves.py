@@ -1,5 +1,6 @@
 """Turning what a player offers into a draft."""
 
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
@@ -20,7 +21,8 @@ from gitnomic.store.shipped import LIBRARY
 
 Read = tuple[Draft, list[Problem]]
 # What problems call a proposal that came from no file.
-_TYPED = "proposal.md"
+TYPED = "proposal.md"
+_FEWEST_LINES = 6
 
 
 def engine_version() -> str:
@@ -37,14 +39,14 @@ def draft_from(source: str, folder: Path, game: Game, with_needs: bool = False) 
 
 
 def draft_of_text(text: str, game: Game, with_needs: bool = False) -> Read:
-    """The draft in the text of a proposal, or in `library:NAME`."""
+    """The draft in the text of a proposal or of an edited ruleset, or in `library:NAME`."""
     if _names_library(text):
         name = clean(text).strip()
         return _draft(f"## Include {name}\n", name, game, with_needs)
     if len(text.encode(errors="replace")) > limits.PROPOSAL_BYTES:
         most = limits.size_text(limits.PROPOSAL_BYTES)
-        raise Invalid(Problem(f"a proposal may be at most {most}", _TYPED, 1))
-    return _draft(clean(text), _TYPED, game, with_needs)
+        raise Invalid(Problem(f"a proposal may be at most {most}", TYPED, 1))
+    return _draft(clean(text), TYPED, game, with_needs)
 
 
 def _names_library(source: str) -> bool:
@@ -53,9 +55,43 @@ def _names_library(source: str) -> bool:
 
 def _draft(text: str, file: str, game: Game, with_needs: bool) -> Read:
     draft, problems = read_draft(text, file, LIBRARY)
+    if not draft.changes and draft.digest and (ruleset := _ruleset(text, file, game, problems)):
+        return ruleset
     if with_needs and not errors(problems) and (names := _bundle(draft, game, ())):
         draft, problems = read_draft(text, file, LIBRARY, bundled=tuple(names))
-    return draft, problems
+    return draft, problems + _quoted_ruleset(draft, text, file, game)
+
+
+def _ruleset(text: str, file: str, game: Game, problems: list[Problem]) -> Read | None:
+    """A text with no heading that spells a change may be the whole ruleset, edited."""
+    from gitnomic.play.pasted.drafting import draft_of_ruleset, recognise
+
+    # A misspelt heading is the likelier mistake, unless most of the text is the game's rules.
+    is_misspelt = any(problem.line > 1 for problem in errors(problems))
+    found = recognise(text, file, game) if game.rules else None
+    if found is None or (is_misspelt and found.recognised < max(2, len(found.pairs) / 2)):
+        return None
+    return draft_of_ruleset(found, text, file, game)
+
+
+def _quoted_ruleset(draft: Draft, text: str, file: str, game: Game) -> list[Problem]:
+    """Whoever adds a heading like `## Enact` to an edited ruleset must hear that only it counts."""
+    first = next((change.line for change in draft.changes if change.file == file), 0)
+    if first < _FEWEST_LINES or not game.rules:
+        return []
+    from gitnomic.play.pasted.drafting import recognise
+
+    with suppress(Invalid):
+        found = recognise("\n".join(text.split("\n")[: first - 1]), file, game)
+        if found and found.recognised > (0 if found.paste.is_export else 1):
+            message = (
+                "the rules above this heading are only comment, so no edit to them is proposed"
+            )
+            hint = (
+                "Write either the whole ruleset with no such heading, or a heading for each change."
+            )
+            return [Problem(message, file, first, hint, True)]
+    return []
 
 
 def _bundle(draft: Draft, game: Game, within: tuple[str, ...]) -> list[str]:

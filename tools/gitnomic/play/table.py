@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import structs
 
 from gitnomic.engine import parser, queries, schedule
 from gitnomic.engine.actions import Actor
@@ -17,10 +19,10 @@ from gitnomic.model.game import Game
 from gitnomic.model.identity import Identity
 from gitnomic.model.inputs import Command, Input, Move, Propose, Refused, Start, Wait
 from gitnomic.model.problem import Invalid, Problem
-from gitnomic.model.record import Record
+from gitnomic.model.record import Record, Refusal
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import composed
-from gitnomic.play import messages
+from gitnomic.play import messages, offers
 from gitnomic.play.doorway import Doorway
 from gitnomic.play.messages import Message, Request
 from gitnomic.play.moves import engine_version
@@ -48,6 +50,8 @@ class Outcome:
     records: list[Record]
     # Set if its origin had been played before, and this is the answer that it had then.
     repeated: bool = False
+    # How the text after a `/propose` was read.
+    warnings: tuple[Problem, ...] = ()
 
 
 class Table:
@@ -121,7 +125,7 @@ class Table:
                 return [Outcome(record, [record]) for record in read]
             caught = self.catch_up(self.time if message.time is None else message.time)
             outcomes = [
-                self._in_turn(request.sender, *self._move(request), request.origin)
+                self._request_in_turn(request)
                 for request in self._split(message)
                 if self.heeds(request)
             ]
@@ -137,6 +141,14 @@ class Table:
             return earlier[0]
         with _dice_at_hand():
             return self._in_turn(sender, move, self.time if time is None else time, origin)
+
+    def _request_in_turn(self, request: Request) -> Outcome:
+        if not request.proposes:
+            return self._in_turn(request.sender, *self._move(request), request.origin)
+        time = self.time if request.time is None else request.time
+        records = self.catch_up(time)
+        made = self.propose(request, time)
+        return replace(made, records=[*records, made.record, *self.catch_up(time)])
 
     def _in_turn(self, sender: Identity, move: Move, time: int, origin: str) -> Outcome:
         records = self.catch_up(time)
@@ -221,8 +233,28 @@ class Table:
         return after.roster != self.game.roster
 
     def play(self, request: Request, time: int | None = None) -> Record:
+        if request.proposes:
+            return self.propose(request, time).record
         move, sent = self._move(request)
         return self.enter(request.sender, move, sent if time is None else time, request.origin)
+
+    def propose(self, request: Request, time: int | None = None) -> Outcome:
+        """Plays a `/propose`. The log has the problems of an invalid one only in its reason."""
+        sender, origin = request.sender, request.origin
+        sent = self.time if request.time is None else request.time
+        time, is_playing = sent if time is None else time, self.identify(sender).playing
+        move, problems = offers.offer(
+            self.engine, self.game, request.text, request.attachment, is_playing
+        )
+        record = self.enter(sender, move, time, origin)
+        if origin and record.refusal and not _belongs_in_the_log(record):
+            # A pull request is checked again at each push, but a message is answered once.
+            move, problems = offers.invalid(request.text, record.refusal.problems)
+            record = self.enter(sender, move, time, origin)
+        if isinstance(move, Refused) and problems:
+            refusal = Refusal(offers.NOT_VALID, problems=problems)
+            record, problems = structs.replace(record, refusal=refusal), ()
+        return Outcome(record, [record], warnings=() if record.refusal else problems)
 
     def enter(self, sender: Identity, move: Move, time: int, origin: str = "") -> Record:
         """Steps a move, and logs it if it belongs there. If it raises NeedsDice it did nothing."""

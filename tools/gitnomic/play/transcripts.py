@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from gitnomic.formats import proposing
 from gitnomic.formats.commands import CommandLine, split_command, verb_of
 from gitnomic.formats.text import straight
 from gitnomic.formats.transcript import Expect, Say, TranscriptLine, read_transcript
@@ -22,7 +23,8 @@ from gitnomic.views import json_output
 
 _LIMIT = 64 * limits.MB
 _PROPOSE_HINT = (
-    "Write /propose FILE, library:NAME or --branch NAME, then --revise N or --with-needs."
+    "Write /propose FILE, library:NAME or --branch NAME, then --revise N or --with-needs. "
+    "Or put the proposal in a fenced block below."
 )
 
 
@@ -42,7 +44,7 @@ def play_file(
 def _say(table: Table, say: Say, folder: Path, file: str) -> Outcome | None:
     sender = Identity(say.name)
     try:
-        if verb_of(say.text) == "propose":
+        if _names_a_file(say):
             outcome = table.submit(sender, _proposal(table, split_command(say.text)[1], folder))
         else:
             [outcome] = table.say(
@@ -60,6 +62,14 @@ def _say(table: Table, say: Say, folder: Path, file: str) -> Outcome | None:
         hint = "Take away the `!` if it is meant to work."
         raise Invalid(Problem("this line should have been refused", file, say.line, hint))
     return outcome
+
+
+def _names_a_file(say: Say) -> bool:
+    """Only here may `/propose` do so. In its other forms it is the table's, as everywhere."""
+    if verb_of(say.text) != proposing.VERB or say.attachment:
+        return False
+    options = proposing.read_options(split_command(say.text)[1])
+    return not (options and options.library)
 
 
 def _placed(problems: tuple[Problem, ...], message: str, file: str, line: int) -> list[Problem]:

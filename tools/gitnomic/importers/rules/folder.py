@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gitnomic.formats import frontmatter
+from gitnomic.formats.plain.document import Document
 from gitnomic.formats.plain.lines import SourceLine, bare, trimmed
 from gitnomic.formats.plain.prose import to_markdown, wrap_width
 from gitnomic.formats.rulesets.extract import read_rule, rules_in, standing
@@ -18,7 +19,7 @@ from gitnomic.formats.rulesets.found import Found, FoundRule, LeftOut
 from gitnomic.formats.rulesets.marks import RULE_WORDS, Mark, Shape, find_marks
 from gitnomic.importers.rules.listing import list_files, name_of
 from gitnomic.importers.rules.records import ID_FIELDS, SUFFIXES, rules_in_records
-from gitnomic.importers.text.document import Document, read_document
+from gitnomic.importers.text.document import read_document
 from gitnomic.importers.text.files import read_source
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.values import Json

@@ -1,0 +1,84 @@
+"""What a `/propose` comes to. The table plays it, and an audit works it out again."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gitnomic.engine.index import Indexer
+from gitnomic.formats import credentials, proposing
+from gitnomic.formats.commands import split_command
+from gitnomic.formats.proposalfile import digest_of
+from gitnomic.formats.text import abridged, clean
+from gitnomic.model import limits
+from gitnomic.model.game import Game
+from gitnomic.model.inputs import Propose, Refused
+from gitnomic.model.problem import Invalid, Problem, errors
+from gitnomic.model.proposal import Draft
+from gitnomic.play import moves
+from gitnomic.play.runner import Engine
+from gitnomic.sandbox.program import Overrun
+
+NOT_VALID = "The proposal is not valid."
+_MOST_PROBLEMS = 10
+_NOTHING = Draft("", digest_of((), {}), ())
+
+
+class Offer(NamedTuple):
+    """`problems` are why it is refused, or else warnings that say how it was read."""
+
+    move: Propose | Refused
+    problems: tuple[Problem, ...] = ()
+
+
+def offer(engine: Engine, game: Game, text: str, block: str, is_playing: bool) -> Offer:
+    """It never reads a file, whatever the words say."""
+    text, block = clean(text), clean(block)
+    options = proposing.read_options(split_command(text)[1])
+    if not (is_playing and game.phase == "playing"):
+        # The engine says why not, and nothing is read for someone who cannot propose.
+        return Offer(Propose(_NOTHING))
+    if options is None or bool(options.library) == bool(block.strip()):
+        return Offer(_refused(text, f"/propose cannot be read. {proposing.USAGE}"))
+    old = game.proposals.get(options.revises or 0)
+    if old and old.pull:
+        reason = (
+            f"Proposal {old.number} is pull request {old.pull.number}. To revise it, push there."
+        )
+        return Offer(_refused(text, reason))
+    source = f"library:{options.library}" if options.library else block
+    read = engine.ask(_read, game, source, options.with_needs)
+    try:
+        draft = moves.complete(read, engine, game) if read[0].changes else read[0]
+    except Invalid as found:
+        return invalid(text, found.problems)
+    if errors(read[1]):
+        return invalid(text, errors(read[1]))
+    return Offer(Propose(draft, options.revises), tuple(read[1][:_MOST_PROBLEMS]))
+
+
+def _read(indexer: Indexer, game: Game, source: str, with_needs: bool) -> moves.Read:
+    """In the child, as a pull request is read, since some Markdown takes a parser very long."""
+    try:
+        with indexer.sandbox.working("read"):
+            return moves.draft_of_text(source, game, with_needs)
+    except Invalid as found:
+        return _NOTHING, list(found.problems)
+    except Overrun:
+        message = "this takes too long, or too much memory, to read"
+        return _NOTHING, [Problem(message, moves.TYPED, 1, "Split it into several proposals.")]
+
+
+def invalid(text: str, problems: Iterable[Problem]) -> Offer:
+    """A refusal that is short enough to log, so that its message is not tried again."""
+    found = tuple(problems)
+    if credentials.holds_secret(found):
+        return Offer(Refused("", credentials.REFUSAL))
+    shown = (replace(p, message=abridged(p.message, 500)) for p in found[:_MOST_PROBLEMS])
+    lines = [f"{problem}. {abridged(problem.hint, 300)}".strip() for problem in shown]
+    more = [f"And {len(found) - len(lines)} more."] if found[_MOST_PROBLEMS:] else []
+    return Offer(_refused(text, "\n".join([NOT_VALID, *lines, *more])), found)
+
+
+def _refused(text: str, reason: str) -> Refused:
+    return Refused(text[: limits.REFUSED_LENGTH], reason)
