@@ -11,7 +11,7 @@ from gitnomic.store.files import read_config
 from gitnomic.store.state_files import SEALED
 from tests.support.fake_beacon import FakeBeacon
 from tests.support.games import Local, git, gitnomic
-from tests.support.hosted import idea
+from tests.support.hosted import DAY, idea
 from tests.support.recorded import hosted_game, local_game, run_engine
 
 
@@ -148,6 +148,26 @@ def test_the_released_referee_takes_over_again_where_this_one_left_off(hosted, o
     run = run_engine(tools, game.root, "sync", *where, GITNOMIC_TOKEN=token)
     assert run.returncode == 0, run.stderr
     assert (log_of(game.root), shown(game)) == (log, said)
+
+
+@pytest.mark.sweep
+def test_the_released_engine_replays_and_decides_a_proposal_from_a_comment(hosted, own_names):
+    game, tools = hosted("hosted"), own_names.root / "tools"
+    rules = gitnomic("rules", folder=game.root).stdout.rstrip()
+    game.say("bob", "/propose\n```\n## Repeal 99\n```")
+    newer = game.say("bob", "/propose\n```\n## Renumber 3 as 30\n```")
+    made = game.say("ann", f"/propose\n```\n{rules} Hats are worn.\n```")
+    game.sync()
+    assert "gitnomic upgrade" in game.reply(newer) and "Hats are worn." in game.reply(made)
+    game.assert_sound()
+    game.wait(30 * DAY)
+    game.say("bob", "/propose library:board")
+    where = ["--url", game.hub.url, "--repo", game.hub.repo]
+    run = run_engine(tools, game.root, "sync", *where, GITNOMIC_TOKEN=f"token-{game.login}")
+    assert run.returncode == 0, run.stderr
+    assert game.proposal(3).status == "adopted"
+    verifies(tools, game.root)
+    assert game.audited().problems == []
 
 
 def test_a_sealed_batch_is_finished_before_an_upgrade(hosted, own_names):

@@ -35,6 +35,8 @@ class Passage(Struct, frozen=True, omit_defaults=True):
 
     text: str
     to: tuple[str, ...] = ()
+    # The digest of an open proposal, whose preview is added as this is posted.
+    previews: str = ""
 
 
 class Notice(Struct, omit_defaults=True):

@@ -178,6 +178,7 @@ class Sync:
 
     def _with_previews(self, game: Game, memory: Memory, seen: Observation) -> Observation:
         seen.previews = self._previewer.needed(game, memory, seen.snapshot, self._openings)
+        self._previewer.add_to_answers(game, memory)
         return seen
 
     def _warn(self, warnings: Iterable[str]) -> None:

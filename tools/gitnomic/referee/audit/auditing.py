@@ -108,11 +108,11 @@ def _go_through(
     game, releases, origins = Game(), Releases(), set[tuple[str, int | None]]()
     last_read = 0
     for record, file, line in log.entries(root):
-        at, given = Logged(record, game, file, line), record.input
+        releases.see(game, record)
+        at, given = Logged(record, game, file, line, releases.is_earlier), record.input
         after, kind = log.folded(game, record, file, line), given.origin.partition(":")[0]
         # A vote on several proposals is logged once for each.
         once = given.origin, None if kind == "review" else voted_on(given.move)
-        releases.see(game, record)
         remarks.advance(game, remarks.order_of(given.origin, given.time))
         votes.advance(game, given.time)
         if isinstance(given.move, Due | Checkpoint):
@@ -136,7 +136,7 @@ def _go_through(
             last_read = given.time
             check_settings(at)
         # One head may be offered again, after a refusal or another head.
-        origins.update([] if isinstance(given.move, Propose) else [once])
+        origins.update([] if kind == "pull" and isinstance(given.move, Propose) else [once])
         game = after
     remarks.advance(game, (_NEVER, _NEVER))
     votes.advance(game, _NEVER)

@@ -25,6 +25,8 @@ class Logged(NamedTuple):
     game: Game
     file: str
     line: int
+    # Whether an earlier release wrote it.
+    by_earlier: bool = False
 
 
 @dataclass

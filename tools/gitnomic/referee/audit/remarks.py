@@ -18,6 +18,7 @@ from gitnomic.play import messages
 from gitnomic.play.messages import Message, Request
 from gitnomic.play.runner import Engine
 from gitnomic.referee.audit.findings import Findings, Logged
+from gitnomic.referee.audit.offers import is_as_offered
 from gitnomic.referee.audit.votes import Votes
 from gitnomic.referee.events import comment_origin, identity_of, message_of
 from gitnomic.referee.wording.markup import own_key
@@ -180,6 +181,10 @@ class Remarks:
         move = given.move
         if isinstance(move, Refused) and move.text == messages.blanked(move.text):
             return findings.doubt(at, "its words were left out, as not fit to store")
+        if remark and line and line.request.proposes:
+            is_playing = findings.actor(at.game, remark.author).playing
+            is_right = is_as_offered(findings, self._engine, at, line.request, is_playing)
+            return self._confirm(at, remark, line) if is_right else None
         if not (remark and line and self._says(at, remark, line)):
             return findings.wrong(
                 at, f"nobody made this move: its comment on #{comment.issue} differs"

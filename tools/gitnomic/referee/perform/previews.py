@@ -16,17 +16,25 @@ from gitnomic.model.problem import Unavailable
 from gitnomic.model.proposal import Proposal
 from gitnomic.play.runner import Engine
 from gitnomic.play.trial import trial
-from gitnomic.referee.memory import Memory
+from gitnomic.referee.memory import Memory, Passage
 from gitnomic.referee.wording import kept
 from gitnomic.referee.wording.kept import Preview
 from gitnomic.referee.wording.preview import preview
 from gitnomic.sandbox.program import Overrun
 
-_NO_TRIAL = "**The trial run could not be finished.** Read *Files changed* with care."
 _NOT_YET = Preview(
     "**There is no trial run yet**, as others used up the referee's budget for them. The next run "
     "makes it. Until then, read *Files changed* with care."
 )
+
+
+def _source(proposal: Proposal) -> str:
+    return "under *Files changed*" if proposal.pull else "in the comment that proposes it"
+
+
+def _no_trial(proposal: Proposal) -> str:
+    source = "*Files changed*" if proposal.pull else "the comment that proposes it"
+    return f"**The trial run could not be finished.** Read {source} with care."
 
 
 def basis_of(game: Game, proposal: Proposal) -> str:
@@ -57,14 +65,27 @@ class Previewer:
         found = {}
         # A proposal with none goes before one whose preview is only out of date.
         for has_one, number, then, proposal in sorted(wanted, key=lambda item: item[:2]):
-            if self._steps < limits.RUN_TRIAL_STEPS and self._seconds < limits.RUN_TRIAL_SECONDS:
+            if self._has_budget:
                 found[number] = self.of(then, proposal)
             elif not has_one:
                 found[number] = _NOT_YET
         return found
 
+    def add_to_answers(self, game: Game, memory: Memory) -> None:
+        """A proposal from a comment is shown once, in the answer that is about to be posted."""
+        by_digest = {p.draft.digest: p for p in game.proposals.values() if not p.pull}
+        for owed in memory.outbox.values():
+            for place, passage in enumerate(owed.passages):
+                if proposal := by_digest.get(passage.previews):
+                    text = self.of(game, proposal).text if self._has_budget else _no_trial(proposal)
+                    owed.passages[place] = Passage(f"{passage.text}\n\n{text}", passage.to)
+
+    @property
+    def _has_budget(self) -> bool:
+        return self._steps < limits.RUN_TRIAL_STEPS and self._seconds < limits.RUN_TRIAL_SECONDS
+
     def of(self, game: Game, proposal: Proposal) -> Preview:
-        text, steps, began = _NO_TRIAL, 0, time.monotonic()
+        text, steps, began = _no_trial(proposal), 0, time.monotonic()
         # One proposal that keeps killing the sandbox must not stop the comments on the others.
         with suppress(Unavailable):
             text, steps = self._engine.ask(_tried, game, proposal)
@@ -75,9 +96,10 @@ class Previewer:
 
 def _tried(indexer: Indexer, game: Game, proposal: Proposal) -> tuple[str, int]:
     """The preview and its steps. It is drawn in the child, since a redline too can take long."""
-    sandbox, draft, text = indexer.sandbox, proposal.draft, _NO_TRIAL
+    sandbox, draft, text = indexer.sandbox, proposal.draft, _no_trial(proposal)
     before = sandbox.total
     with suppress(Overrun), sandbox.working("preview"):
         result = trial(indexer, game, draft, proposal.author, proposal.number)
-        text = _NO_TRIAL if credentials.holds_secret(result) else preview(game, draft, result)
+        if not credentials.holds_secret(result):
+            text = preview(game, draft, result, _source(proposal))
     return text, sandbox.total - before

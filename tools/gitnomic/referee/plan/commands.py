@@ -12,6 +12,7 @@ from gitnomic.model.values import composed
 from gitnomic.play.messages import Message, Request
 from gitnomic.referee.events import Ballot, CommandSeen, CommentSeen, Event, authors_in, identity_of
 from gitnomic.referee.memory import Passage, Tracked
+from gitnomic.referee.plan import offers
 from gitnomic.referee.plan.planner import Planner, passages_of
 
 _EDITED = "This comment was edited before the referee read it. Please post it again, as a new one."
@@ -71,14 +72,18 @@ def obey(planner: Planner, command: CommandSeen) -> list[Event]:
 
 
 def _play(planner: Planner, command: CommandSeen) -> None:
-    record = planner.table.play(_request(planner, command))
+    request = _request(planner, command)
+    if request.proposes:
+        passages = offers.propose(planner, request)
+    else:
+        passages = passages_of(planner.table.play(request))
     seat = planner.game.seat_of_account(str(command.author.id))
     if seat and seat.home:
         # Its name was chosen, so a mention of that would reach a stranger.
         planner.memory.logins[seat.name] = command.author.login
     if command.issue not in planner.agenda.trails and command.issue not in planner.agenda.decided:
         planner.memory.hall = planner.config.forge.issue or command.issue
-    planner.answer(command, passages_of(record) or [Passage("Done.")])
+    planner.answer(command, passages or [Passage("Done.")])
 
 
 def spoken_in(planner: Planner, command: CommandSeen) -> Spoken | None:

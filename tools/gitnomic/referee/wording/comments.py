@@ -27,7 +27,8 @@ Comment here to play. A command is a line of its own:
 
 To propose, open a pull request that edits `rules/` or adds one file under `proposals/`.
 Approving it is a vote for, and requesting changes is a vote against. Never press Merge:
-the engine adopts what wins its vote.
+the engine adopts what wins its vote. Or comment `/propose`, with the proposal or the whole
+edited ruleset in a fenced block below it.
 """
 _WELCOME_ELSEWHERE = (
     "Give every command here, as in `/vote 1 for`. A review or a comment on a pull request does "

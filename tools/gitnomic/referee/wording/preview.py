@@ -38,7 +38,7 @@ class _Block(NamedTuple):
     is_cut: bool = False
 
 
-def preview(game: Game, draft: Draft, trial: Trial) -> str:
+def preview(game: Game, draft: Draft, trial: Trial, source: str = "under *Files changed*") -> str:
     """Warnings and mechanics come first, so that no amount of prose can push them out."""
     found = changes.of_proposal(game, draft, trial)
     mechanics = markup.bullets(_mechanics(found), 40)
@@ -54,14 +54,14 @@ def preview(game: Game, draft: Draft, trial: Trial) -> str:
     is_cut = any(block.is_cut for block in rules) or any(
         len(change.body) > _REDLINE for change in draft.changes if change.kind != "edit"
     )
-    return markup.fitted(blocks, _ROOM, _where_the_rest_is(draft), is_cut)
+    return markup.fitted(blocks, _ROOM, _where_the_rest_is(draft, source), is_cut)
 
 
-def _where_the_rest_is(draft: Draft) -> str:
+def _where_the_rest_is(draft: Draft, source: str) -> str:
     """A pull request that includes a ready-made proposal shows only its name."""
     names = {c.file.removeprefix(_LIBRARY) for c in draft.changes if c.from_library}
     files = sorted({LIBRARY.file_of(name) for name in names if name in LIBRARY})
-    where = "under *Files changed*" + "".join(f" and in {code(file, 200)}" for file in files)
+    where = source + "".join(f" and in {code(file, 200)}" for file in files)
     return f"**Not everything fits here.** Read the rest {where} before you vote."
 
 
