@@ -157,3 +157,13 @@ def test_a_digest_gives_files_that_pass_check_and_never_overwrites_an_edit(new_g
     (folder / "7.md").write_text("Edited.")
     assert gitnomic("import", "digest", digest, "-o", folder).exit_code == 1
     assert (folder / "7.md").read_text() == "Edited."
+
+
+def test_a_starter_with_no_main_book_keeps_its_own_beside_the_imported_rules(tmp_path):
+    source, root = tmp_path / "old.txt", tmp_path / "game"
+    source.write_text("Rule 1. Kites fly.\n\nRule 2. Strings are short.\n")
+    made = gitnomic("init", root, "--from", source, "--rules", "dynasty")
+    assert made.exit_code == 0 and "`core`" in made.stdout
+    assert sorted(path.name for path in (root / "rules").glob("[!R]*")) == ["1.md", "2.md", "core"]
+    checked = gitnomic("check", "-", folder=root, input=source.read_text().replace("fly", "soar"))
+    assert checked.exit_code == 0 and "Amend 1" in checked.stderr

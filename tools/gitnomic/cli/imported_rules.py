@@ -7,7 +7,7 @@ from pathlib import Path
 from gitnomic.cli import output
 from gitnomic.formats.rulesets.found import Found
 from gitnomic.formats.text import abridged, one_line, plural
-from gitnomic.importers.rules.rulebook import LEFT_OUT, PROCEDURE, Rulebook, assemble
+from gitnomic.importers.rules.rulebook import LEFT_OUT, Rulebook, assemble
 from gitnomic.importers.rules.ruleset import find_rules
 from gitnomic.model.display import TablePanel
 
@@ -67,7 +67,7 @@ def _tell_mechanics(book: Rulebook) -> None:
         output.line(f"The ids are those of the `{book.starter}` starter, so its code is attached.")
         output.hint("Where the prose leaves room, the code reads it as the starter's own rules do.")
     else:
-        output.line(f"The rules of the `{book.starter}` starter are the book `{PROCEDURE}`.")
+        output.line(f"The rules of the `{book.starter}` starter are the book `{book.book}`.")
         output.hint("They run the votes. The imported rules are prose until they are given code.")
     if book.unshown:
         output.line("The code has settings that the prose does not show. Change any with --set:")

@@ -31,6 +31,8 @@ class Rulebook(Struct, frozen=True):
     suggested: str
     # The settings of attached code that its imported prose does not show, as RULE.NAME=VALUE.
     unshown: tuple[str, ...]
+    # Where the starter's rules are, if its code is not attached.
+    book: str = PROCEDURE
 
 
 def assemble(found: Found, starter: str | None) -> Rulebook:
@@ -58,7 +60,9 @@ def assemble(found: Found, starter: str | None) -> Rulebook:
         files[LEFT_OUT] = "\n".join(["This text of the source belongs to no rule.\n", *passages])
     others = [] if attached else [one for one in shipped.starters() if one != name]
     suggested = next((one for one in others if _has_ids_of(found, _rules_of(one))), "")
-    return Rulebook(files, name, attached, suggested, tuple(unshown))
+    books = {rule.book for rule in mechanics}
+    book = PROCEDURE if MAIN in books else min(books)
+    return Rulebook(files, name, attached, suggested, tuple(unshown), book)
 
 
 def _rules_of(starter: str) -> list[Rule]:
