@@ -33,6 +33,46 @@ Shut them.
 
 A.1 Quietly, at night.
 """
+CHAIR = """
+    def backed(p, player, whom):
+        return same_as(whom)
+
+    def answer_voters(p):
+        return players() if p.number == 2 else None
+
+    def answer_outcome(p):
+        return wait("All must vote.") if p.number == 2 else None
+
+    def ask_all(player, question, options):
+        how = "Name one. " + question
+        open_poll(question, options, now() + days(2), author = player, help = how)
+
+    def answer_poll_tally(poll):
+        firsts = [options[0] for options in poll.ballots.values()]
+        return {option: len([o for o in firsts if o == option]) for option in poll.options}
+
+    def on_poll_due(poll):
+        most = max(poll.tally.values())
+        tied = [option for option in poll.options if poll.tally[option] == most]
+        close_poll(poll, [pick(tied)] if most else [], "It was asked: " + poll.question)
+
+    def crown(player, title):
+        end_round([player], "Crowned under M-8: " + title, title)
+        if exists("season/1"):
+            repeal_book("season")
+        clear_state()
+        replace_term("kite", "glider")
+
+    choice("back <whom:player>", backed, "Vote as that player does.")
+    action("/ask <question> <options...>", ask_all, "Open a poll.")
+    action("/crown <title:text>", crown, "Win the round.")
+"""
+HARVEST = """
+    def reap(player, amount):
+        stat("apples").add(player, amount)
+
+    action("/reap <amount:count>", reap, "Pick apples.")
+"""
 
 
 def played(folder, runner, players=("ann", "bob", "cy"), **options):
@@ -134,6 +174,43 @@ def marked_up(tmp_path_factory, top, runner):
     table.propose("index.html", f"{text}\n## Enact {MARKUP}\n\n{MARKUP}")
     configure(table, {"title": f'"{MARKUP}'})
     made = Site.of(table, top / "markup")
+    made.markup = MARKUP
+    return made
+
+
+@pytest.fixture(scope="session")
+def series(tmp_path_factory, top, runner):
+    """A game in its third round, with two closed polls, and poll 3 and proposal 2 open."""
+    rules = {
+        "M-8": rule(CHAIR, "Each kite has a vote.", "title: Chair\nprecedence: 9"),
+        "season/1": rule(HARVEST, "Apples may be reaped.", "title: Harvest"),
+    }
+    players = ("ann", "bob", "cy", "di", "ed")
+    table = played(tmp_path_factory.mktemp("series"), runner, players, rules=rules)
+    for name, amount in (("ann", 2), ("bob", 30), ("ann", 1)):
+        table.do("ref", "/wait 1d")
+        for _ in range(3):
+            table.do(name, f"/reap {amount}")
+    table.do("ref", "/adjust players.cy.points = 2")
+    table.do("ann", '/ask "Which colour?" red "sky blue" green')
+    table.do("bob", "/answer 1 red")
+    table.do("cy", '/answer 1 "Sky Blue" green')
+    table.do("ref", "/wait 2d")
+    table.do("bob", "/crown The Thaw")
+    table.do("ref", "/wait 1d")
+    table.do("ref", "/adjust players.cy.points += 1")
+    table.do("cy", '/ask "Anyone?" yes no')
+    decide(table, "# Manners\n## Enact Courtesy\n\nGreet each aardvark.")
+    table.do("ref", "/wait 1d")
+    table.do("cy", f"/crown {MARKUP}")
+    table.do("ref", "/wait 1h")
+    table.do("ann", f'/ask "Walrus {MARKUP}" "{MARKUP}" plain')
+    table.do("bob", f'/answer 3 "{MARKUP}"')
+    table.propose(table["state.turn"], "# Shorter\n## Set M-1 lead = 8")
+    table.do("cy", f"/vote 2 against because M-1 is fine {MARKUP}")
+    table.do("di", "/vote 2 back @cy")
+    configure(table, {"forge.repo": "example/game", "forge.issue": 1})
+    made = Site.of(table, top / "series")
     made.markup = MARKUP
     return made
 

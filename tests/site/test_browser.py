@@ -21,6 +21,7 @@ KINDS = [
     "play/",
     "propose/",
 ]
+IN_A_SERIES = ["", "proposals/2/", "polls/", "polls/1/", "polls/3/", "rounds/", "rounds/1/"]
 
 
 def search(page, words):
@@ -118,6 +119,8 @@ def test_on_a_phone_the_menu_opens(visit, site):
         ("site", "light", 1280, KINDS),
         ("site", "dark", 360, ["rules/M-1/", "proposals/7/", "players/cy/", "propose/"]),
         ("demo", "dark", 360, ["", "state/"]),
+        pytest.param("series", "light", 1280, IN_A_SERIES, marks=pytest.mark.sweep),
+        pytest.param("series", "dark", 360, IN_A_SERIES, marks=pytest.mark.sweep),
     ],
 )
 def test_each_kind_of_page_fits_and_has_no_serious_axe_finding(

@@ -227,7 +227,7 @@ def test_the_page_for_a_missing_address_works_at_any_depth(site):
     assert 'href="/story/rules/"' in (site.folder / "404.html").read_text()
 
 
-@pytest.mark.parametrize("name", ["site", "marked_up", "demo"])
+@pytest.mark.parametrize("name", ["site", "marked_up", "demo", "series"])
 def test_no_link_is_broken_under_a_sub_path(request, name):
     assert request.getfixturevalue(name).broken_links() == []
 

@@ -40,6 +40,14 @@ def judgement(number: int) -> str:
     return f"judgements/{number}/"
 
 
+def poll(number: int) -> str:
+    return f"polls/{number}/"
+
+
+def past_round(number: int) -> str:
+    return f"rounds/{number}/"
+
+
 def repository(forge: ForgeConfig) -> str:
     """The game's page on its forge, or nothing. For GitHub the settings name the API."""
     url = forge.url.rstrip("/")

@@ -10,6 +10,7 @@ from gitnomic.model import clock
 from gitnomic.site.colours import COLOURS, colours
 from gitnomic.views import scores
 from gitnomic.views.chronicle import Chronicle, LedgerRow
+from gitnomic.views.rounds import Round
 
 WIDTH, HEIGHT = 440, 220
 LEFT, RIGHT, TOP, BOTTOM = 46, 430, 10, 194
@@ -37,18 +38,27 @@ class Chart:
     timed: bool
 
 
-def chart(past: Chronicle, players: Sequence[str], quantity: str) -> Chart | None:
-    """The leaders' lines, or None if no one's number has changed since they first had it."""
-    game = past.game
-    courses = {name: found for name in players if (found := scores.course(past, name, quantity))}
-    if not any(len(found) > 1 or found[0].time > game.started for found in courses.values()):
+def chart(
+    past: Chronicle, players: Sequence[str], quantity: str, during: Round | None = None
+) -> Chart | None:
+    """The leaders' lines in that round, or else in the present one.
+
+    None if no one's number has changed since they first had it.
+    """
+    during = during or past.rounds[-1]
+    game, began = during.game, during.began
+    courses = {
+        name: found for name in players if (found := scores.course(past, name, quantity, during))
+    }
+    if not any(len(found) > 1 or found[0].time > began for found in courses.values()):
         return None
     leaders = sorted(courses, key=lambda name: -courses[name][-1].total)[: len(COLOURS)]
     palette = colours(game.roster, leaders)
     entries = [entry for name in leaders for entry in courses[name]]
-    timed = game.time - game.started >= clock.HOUR
+    ended = max(during.ended or game.time, *(entry.time for entry in entries))
+    timed = ended - began >= clock.HOUR
     first = min(entry.seq for entry in entries)
-    span = (game.started, game.time) if timed else (first, max(game.seq, first + 1))
+    span = (began, ended) if timed else (first, max(game.seq, first + 1))
     amounts = _levels(min(0, *(e.total for e in entries)), max(0, *(e.total for e in entries)))
 
     def y(amount: int) -> int:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gitnomic.site import exports
 from gitnomic.site.page import File, Page
-from gitnomic.site.pages import history, players, present, proposals, rules, versions
+from gitnomic.site.pages import history, players, polls, present, proposals, rounds, rules, versions
 from gitnomic.site.source import Source
 
 _ASSETS = Path(__file__).parent / "assets"
@@ -13,7 +13,7 @@ _ASSETS = Path(__file__).parent / "assets"
 
 def contents(source: Source) -> Iterator[Page | File]:
     """What matters most to search comes first."""
-    for kind in (present, rules, players, proposals, history, versions):
+    for kind in (present, rules, players, proposals, polls, history, rounds, versions):
         yield from kind.pages(source)
     yield from exports.files(source)
     for path in sorted(_ASSETS.iterdir()):

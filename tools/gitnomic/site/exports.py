@@ -37,6 +37,8 @@ def _plain(source: Source) -> str:
     """The proposal form reads this layout back."""
     game = source.game
     stage = f"after proposal {game.edition}" if game.edition else "at the start"
+    if source.past.has_moved_on:
+        stage = f"of round {game.round}"
     parts = [f"{one_line(source.config.title)}\nThe rules {stage}."]
     for _, title, rules in by_book(game.rules):
         parts.append(_underlined(one_line(title), "="))
@@ -53,18 +55,27 @@ def _underlined(heading: str, mark: str) -> str:
     return f"{heading}\n{mark * max(3, min(len(heading), 100))}"
 
 
+def _address(event: Event) -> str:
+    if event.judgement:
+        return addresses.judgement(event.judgement)
+    if event.proposal is not None:
+        return addresses.proposal(event.proposal)
+    if event.rounds:
+        return addresses.past_round(event.rounds[0])
+    return addresses.poll(event.polls[0]) if event.polls else "events/"
+
+
 def _feed(source: Source) -> str:
     config, events = source.config, source.past.events
     first = events[0].time if events else 0
     identity = uuid5(NAMESPACE_URL, f"gitnomic:{config.forge.repo or config.title}:{first}")
 
     def entry(event: Event) -> dict[str, str]:
-        address = "events/" if event.proposal is None else addresses.proposal(event.proposal)
         title = one_line(event.decision or event.texts[0])
         return {
             "id": uuid5(identity, str(event.seq)).urn,
             "title": abridged(title, _LONGEST_TITLE),
-            "address": addresses.judgement(event.judgement) if event.judgement else address,
+            "address": _address(event),
             "time": clock.iso(event.time),
             "text": "\n".join(event.texts),
         }

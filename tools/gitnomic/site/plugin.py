@@ -60,7 +60,8 @@ class Rulebook(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         source, folder, index = self._source, Path(config.site_dir), Index()
         del self._source
-        shell = Shell(self._environment, config, clean(draw("footer.html", source)))
+        footer = clean(draw("footer.html", source))
+        shell = Shell(self._environment, config, footer, has_polls=bool(source.past.polls))
         _write(folder, shell.script.address, shell.script.data)
         with self.progress("Writing pages", None) as reached:
             for count, item in enumerate(contents(source)):

@@ -19,6 +19,7 @@ TABS = {
     "Home": "",
     "Rules": "rules/",
     "Proposals": "proposals/",
+    "Polls": "polls/",
     "Players": "players/",
     "State": "state/",
     "History": "events/",
@@ -30,13 +31,16 @@ _LATER = re.compile(r"<later>(.*?)</later>|(<script>.*?</script>)", re.DOTALL)
 
 
 class Shell:
-    def __init__(self, environment: Environment, config: MkDocsConfig, footer: str) -> None:
+    def __init__(
+        self, environment: Environment, config: MkDocsConfig, footer: str, has_polls: bool = False
+    ) -> None:
+        tabs = {title: address for title, address in TABS.items() if has_polls or title != "Polls"}
         environment.filters["url"] = lambda path: path if "://" in path else TOP + path
         html = environment.from_string(_read("shell.html")).render(
             config=config,
             # Material's link for skipping the frame leads to the first heading of the page.
             page=SimpleNamespace(meta={"title": "<slot-title>"}, toc=[SimpleNamespace(url="#")]),
-            tabs=TABS,
+            tabs=tabs,
             base_url=TOP,
             mkdocs_version=mkdocs.__version__,
             footer=footer,
@@ -49,7 +53,7 @@ class Shell:
         self.script = File("assets/gitnomic/frame.js", script.encode())
         html = _LATER.sub(lambda _: f"<script>gnFrame({next(numbers)})</script>", html)
         self._pieces = _SLOT.split(html)
-        self._tabs = {tab: _tabs(tab) for tab in TABS}
+        self._tabs = {tab: _tabs(tabs, tab) for tab in tabs}
 
     def around(self, page: Page, top: str = "") -> bytes:
         """The finished page. Unless `top` is given, its links are relative."""
@@ -71,10 +75,10 @@ def _read(name: str) -> str:
     return (TEMPLATES / name).read_text(encoding="utf-8")
 
 
-def _tabs(active: str) -> str:
+def _tabs(tabs: dict[str, str], active: str) -> str:
     return "".join(
         f'<a href="{TOP}{address}"{" aria-current=true" if title == active else ""}>{title}</a>'
-        for title, address in TABS.items()
+        for title, address in tabs.items()
     )
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from gitnomic.engine.proposals import headline
@@ -11,20 +12,23 @@ from gitnomic.model import effects as e
 from gitnomic.model import values
 from gitnomic.model.game import Game
 from gitnomic.model.inputs import Command, Edit
+from gitnomic.model.poll import Poll
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.record import Dice, Record
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import MISSING, Json
 from gitnomic.views.citations import Names
+from gitnomic.views.rounds import Round, by_round
 
 
 @dataclass(frozen=True, slots=True)
 class Cause:
-    """A rule (by key, with the id it had then), a proposal, or with neither the referee."""
+    """A rule (by key, with the id it had then), a proposal, a new round, or else the referee."""
 
     key: str = ""
     ref: str = ""
     proposal: int | None = None
+    round: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +61,7 @@ class Shift:
 
 @dataclass(frozen=True, slots=True)
 class Moment:
-    """A record that rolled dice or changed state on account of a proposal."""
+    """A record that rolled dice or changed state on account of a proposal or a poll."""
 
     time: int
     what: str
@@ -76,6 +80,16 @@ class Story:
     revisions: list[Revision] = field(default_factory=list)
 
 
+@dataclass(slots=True)
+class PollStory:
+    """A poll as it last stood, at record `seq`. `cause` is the rule that runs it."""
+
+    poll: Poll
+    seq: int
+    cause: Cause
+    closing: Moment | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class LedgerRow:
     """A line of a player's ledger. `occasion` is a proposal's number, or what someone said."""
@@ -87,6 +101,7 @@ class LedgerRow:
     total: int
     cause: Cause
     occasion: int | str
+    round: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +115,9 @@ class Event:
     judgement: int | None = None
     # The headline of a proposal's ending. Rules may speak first, but the decision is the news.
     decision: str = ""
+    # The polls that it opened or closed, and the rounds that it ended.
+    polls: tuple[int, ...] = ()
+    rounds: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +153,14 @@ class Chronicle:
     # How much of each quantity has changed hands at decisions, which hints at what is the score.
     stakes: Counter[str] = field(default_factory=Counter)
     ending: str = ""
+    polls: dict[int, PollStory] = field(default_factory=dict)
+    # The last is the present one.
+    rounds: list[Round] = field(default_factory=lambda: [Round()])
+
+    @property
+    def has_moved_on(self) -> bool:
+        """Whether a round has begun since the latest version, and so may have changed the rules."""
+        return len(self.rounds) > 1 and self.rounds[-1].seq > self.versions[-1].seq
 
 
 def chronicle(history: Iterable[tuple[Record, Game]]) -> Chronicle:
@@ -145,6 +171,9 @@ def chronicle(history: Iterable[tuple[Record, Game]]) -> Chronicle:
         past.game = game
     for number, proposal in past.game.proposals.items():
         past.stories[number].proposal, past.stories[number].seq = proposal, past.game.seq
+    for number, poll in past.game.polls.items():
+        past.polls[number].poll, past.polls[number].seq = poll, past.game.seq
+    past.rounds[-1].game = past.game
     return past
 
 
@@ -154,30 +183,50 @@ def foreseen(past: Chronicle, game: Game) -> None:
         past.names.note(rule, game.seq)
         past.histories[rule.key] = [Revision(game.seq, game.time, None, rule, Cause(), True)]
     past.versions = [Version(0, game.seq, game.time, game.rules)]
-    past.game = game
+    past.game = past.rounds[-1].game = game
 
 
 def _note(past: Chronicle, record: Record, game: Game) -> None:
     before, time = past.game, record.input.time
     starting = before.phase == "lobby" and game.phase != "lobby"
-    revisions = [] if game.rules is before.rules else _revisions(record, before, game, starting)
+    if starting:
+        past.rounds[0].seq, past.rounds[0].began = record.seq, time
+    if starting or game.edition != before.edition:
+        past.versions.append(Version(game.edition, record.seq, time, game.rules))
+    revisions: list[Revision] = []
+    shifts: dict[int, list[Shift]] = {}
+    for part, after in by_round(before, record, game):
+        if after.round != before.round:
+            assert isinstance(part.effects[0], e.RoundEnded)
+            _turn_round(past, part.effects[0], before)
+        if after.rules is not before.rules:
+            revisions += _revisions(part, before, after, starting and after.round == 1)
+        if after.players is not before.players or after.state is not before.state:
+            shifts[after.round] = list(_shifts(part, before, after))
+        before = after
+    every = [shift for some in shifts.values() for shift in some]
+    number = _tell_stories(past, record, every)
     for revision in revisions:
         past.histories[revision.rule.key].append(revision)
         past.names.note(revision.rule, record.seq)
-    if starting or game.edition != before.edition:
-        past.versions.append(Version(game.edition, record.seq, time, game.rules))
-    changed = game.players is not before.players or game.state is not before.state
-    shifts = list(_shifts(record, before, game)) if changed else []
-    number = _tell_stories(past, record, shifts)
-    for revision in revisions:
         if revision.cause.proposal in past.stories:
             past.stories[revision.cause.proposal].revisions.append(revision)
-    if shifts:
-        _keep_books(past, record, shifts, number)
-    _announce(past, record, game, number)
+    for during, some in shifts.items():
+        _keep_books(past, record, some, number, past.rounds[during - 1])
+    polls = _tell_polls(past, record, game, every) if game.last_poll else ()
+    _announce(past, record, game, number, polls)
+
+
+def _turn_round(past: Chronicle, ending: e.RoundEnded, game: Game) -> None:
+    last = past.rounds[-1]
+    last.end(game.time, ending.winners, ending.reason)
+    last.game, past.ending = game, ""
+    past.rounds.append(Round(last.number + 1, ending.title, game.seq, game.time))
 
 
 def _cause(by: str, before: Game, after: Game) -> Cause:
+    if not by and after.round != before.round:
+        return Cause(round=after.round)
     if by.startswith("proposal:"):
         return Cause(proposal=int(by.partition(":")[2]))
     rule = after.rules.get(by) or before.rules.get(by)
@@ -218,7 +267,8 @@ def _tell_stories(past: Chronicle, record: Record, shifts: list[Shift]) -> int |
             story.proposal, story.seq = proposal, record.seq
             if isinstance(effect, e.Opened):
                 # Only the words of an old revision are shown, and the rest is most of its size.
-                story.drafts[proposal.revision :] = [replace(proposal, voters=(), ballots={})]
+                words = replace(proposal, voters=(), ballots={}, casts=UNSET)
+                story.drafts[proposal.revision :] = [words]
             if chief is None:
                 opening = "revised" if proposal.revision else "made"
                 chief, what = proposal.number, opening if proposal.status == "open" else "decided"
@@ -226,10 +276,30 @@ def _tell_stories(past: Chronicle, record: Record, shifts: list[Shift]) -> int |
         touched = {fx.number for fx in record.effects if isinstance(fx, e.Noted | e.Voted)}
         chief, what = (touched.pop(), "open") if len(touched) == 1 else (None, "")
     if chief is not None and (shifts or record.dice):
-        # Setting up an empty purse is of less interest than filling one, so it goes last.
-        told = sorted(shifts, key=lambda shift: shift.old is MISSING and not shift.new)
-        past.stories[chief].moments.append(Moment(record.input.time, what, record.dice, told))
+        past.stories[chief].moments.append(_moment(record, what, shifts))
     return chief
+
+
+def _moment(record: Record, what: str, shifts: list[Shift]) -> Moment:
+    # Setting up an empty purse is of less interest than filling one, so it goes last.
+    told = sorted(shifts, key=lambda shift: shift.old is MISSING and not shift.new)
+    return Moment(record.input.time, what, record.dice, told)
+
+
+def _tell_polls(
+    past: Chronicle, record: Record, game: Game, shifts: list[Shift]
+) -> tuple[int, ...]:
+    """Returns the polls that the record opened or closed."""
+    told: dict[int, None] = {}
+    for effect in record.effects:
+        if isinstance(effect, e.PollOpened | e.PollClosed):
+            poll = effect.poll
+            cause = _cause(poll.rule, past.game, game)
+            story = past.polls.setdefault(poll.number, PollStory(poll, record.seq, cause))
+            story.poll, story.seq, told[poll.number] = poll, record.seq, None
+            if poll.status == "closed" and (shifts or record.dice):
+                story.closing = _moment(record, "closed", shifts)
+    return tuple(told)
 
 
 def quantities(value: Json, name: str = "") -> dict[str, int]:
@@ -240,12 +310,15 @@ def quantities(value: Json, name: str = "") -> dict[str, int]:
     return {name: value} if values.is_integer(value) else {}
 
 
-def _keep_books(past: Chronicle, record: Record, shifts: list[Shift], number: int | None) -> None:
+def _keep_books(
+    past: Chronicle, record: Record, shifts: list[Shift], number: int | None, during: Round
+) -> None:
     given = record.input
     said = given.move.text if isinstance(given.move, Command) else ""
     said = given.move.reason if isinstance(given.move, Edit) else said
     occasion = number if number is not None else f"{given.actor}: {said[:200]}" if said else ""
-    deciding = bool(record.closed)
+    # What a new round clears away was not at stake in the decision that brought it.
+    deciding = bool(record.closed) and during.seq != record.seq
     for shift in shifts:
         path = shift.path
         if path[0] != "players" or len(path) < 2 or not all(isinstance(s, str) for s in path):
@@ -255,17 +328,29 @@ def _keep_books(past: Chronicle, record: Record, shifts: list[Shift], number: in
             total = new.get(name, 0)
             if change := total - old.get(name, 0):
                 entry = LedgerRow(
-                    record.seq, given.time, name, change, total, shift.cause, occasion
+                    record.seq,
+                    given.time,
+                    name,
+                    change,
+                    total,
+                    shift.cause,
+                    occasion,
+                    during.number,
                 )
                 past.ledgers[str(path[1])].append(entry)
-                past.stakes[name] += abs(change) if deciding else 0
+                if deciding:
+                    past.stakes[name] += abs(change)
+                    during.stakes[name] += abs(change)
 
 
-def _announce(past: Chronicle, record: Record, game: Game, number: int | None) -> None:
+def _announce(
+    past: Chronicle, record: Record, game: Game, number: int | None, polls: tuple[int, ...]
+) -> None:
     time, texts, judgement = record.input.time, [], None
     for effect in record.effects:
         if isinstance(effect, e.Ended):
             past.ending = effect.reason
+            past.rounds[-1].end(time, effect.winners, effect.reason)
         elif isinstance(effect, e.Said) and effect.tone == "ruling":
             judgement = len(past.judgements) + 1
             title = effect.title or f"Judgement {judgement}"
@@ -278,4 +363,6 @@ def _announce(past: Chronicle, record: Record, game: Game, number: int | None) -
             texts.append(effect.text)
     if texts:
         decision = next((headline(proposal).text for proposal in record.closed), "")
-        past.events.append(Event(record.seq, time, tuple(texts), number, judgement, decision))
+        rounds = tuple(range(past.game.round, game.round))
+        event = Event(record.seq, time, tuple(texts), number, judgement, decision, polls, rounds)
+        past.events.append(event)

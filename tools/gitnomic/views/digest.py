@@ -1,5 +1,6 @@
-"""The open proposals as a digest, for a mailing list or a page."""
+"""The open proposals and polls as a digest, for a mailing list or a page."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gitnomic.formats.rewrite import brought
@@ -7,6 +8,7 @@ from gitnomic.formats.rulefile import read_rule
 from gitnomic.formats.text import one_line, plural
 from gitnomic.model import clock
 from gitnomic.model.game import Game
+from gitnomic.model.poll import Poll
 from gitnomic.model.proposal import Change, Proposal
 from gitnomic.model.rule import fill
 
@@ -29,6 +31,10 @@ class DigestItem:
 
 def entries(game: Game) -> list[DigestItem]:
     return [_entry(game, proposal) for _, proposal in sorted(game.proposals.items())]
+
+
+def open_polls(game: Game) -> list[Poll]:
+    return [poll for _, poll in sorted(game.polls.items())]
 
 
 def _entry(game: Game, proposal: Proposal) -> DigestItem:
@@ -60,8 +66,11 @@ def _written(game: Game, change: Change) -> str:
     return "\n\n".join(filter(None, (f"## {change.heading}", prose, aside)))
 
 
-def plain(title: str, found: list[DigestItem], brief: bool = False) -> str:
+def plain(
+    title: str, found: list[DigestItem], brief: bool = False, polls: Sequence[Poll] = ()
+) -> str:
     count = plural(len(found), "open proposal") if found else "no open proposals"
+    count += f", {plural(len(polls), 'open poll')}" if polls else ""
     lines = [f"{title}: {count}"]
     for entry in found:
         lines += ["", _DIVIDER, f"Proposal {entry.label}: {entry.title}", _byline(entry)]
@@ -69,7 +78,17 @@ def plain(title: str, found: list[DigestItem], brief: bool = False) -> str:
         lines += [f"Voting ends {entry.closes}"] if entry.closes else []
         # Indented, so that no player's text can pass for the head of another proposal.
         lines += [] if brief else ["", *(f"    {n}".rstrip() for n in entry.text.splitlines())]
-    return "\n".join([*lines, _DIVIDER] if found else lines)
+    for poll in polls:
+        lines += ["", _DIVIDER, f"Poll {poll.number}: {one_line(poll.question)}"]
+        lines += [f"Answers are due by {clock.readable(poll.deadline)}"]
+        lines += [] if brief else ["", *(f"    {line}" for line in _asking(poll))]
+    return "\n".join([*lines, _DIVIDER] if found or polls else lines)
+
+
+def _asking(poll: Poll) -> list[str]:
+    waiting = ", ".join(poll.yet_to_answer)
+    lines = [*map(poll.command, poll.options), poll.help, waiting and f"Yet to answer: {waiting}"]
+    return [one_line(line) for line in lines if line]
 
 
 def _byline(entry: DigestItem) -> str:

@@ -60,6 +60,7 @@ def _player(
         charts=charts(source, [name], 2),
         ledger=ledger,
         made=made,
+        won=[past for past in source.past.rounds[:-1] if name in past.winners],
     )
     yield Page(address, name, "Players", body, gist="Player: scores, ledger and proposals.")
     for leaf in older:

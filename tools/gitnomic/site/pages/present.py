@@ -28,7 +28,13 @@ def pages(source: Source) -> Iterator[Page | File]:
     yield Page("state/", "The state of play", "State", body, outline, gist)
     yield _home(source, anchored)
     gist = "\n\n".join(f"{usage.usage} {usage.help}" for usage in source.usages)
-    yield Page("play/", "How to play", "How to play", draw("play.html", source), (), gist, 2)
+    sealing = next((rule for rule in game.rules.values() if "secrets" in rule.provides), None)
+    body = draw("play.html", source, sealing=sealing)
+    yield Page("play/", "How to play", "How to play", body, (), gist, 2)
+    if sealing:
+        body = draw("seal.html", source, rule=sealing)
+        gist = "Make the /seal and /reveal lines for a secret, in the browser."
+        yield Page("seal/", "Seal a secret", "How to play", body, (), gist, 2, ("seal.js",))
     body = draw("propose.html", source)
     gist = "Write a proposal in the browser: amend, enact or repeal a rule, or change a setting."
     yield Page("propose/", "Propose", "Propose", body, (), gist, scripts=("propose.js",))

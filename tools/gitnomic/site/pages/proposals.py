@@ -40,12 +40,13 @@ def pages(source: Source) -> Iterator[Page | File]:
 
 
 def _digest(source: Source) -> Iterator[Page | File]:
-    entries = digest.entries(source.game)
+    entries, polls = digest.entries(source.game), digest.open_polls(source.game)
     context = prose.Context(source.past.names, source.game.seq)
     shown = [(entry, prose.render(entry.text, context, 3).html) for entry in entries]
-    text = clean(digest.plain(source.config.title, entries)) + "\n"
-    body = draw("digest.html", source, entries=shown, plain=text)
+    text = clean(digest.plain(source.config.title, entries, polls=polls)) + "\n"
+    body = draw("digest.html", source, entries=shown, polls=polls, plain=text)
     outline = [(f"proposal-{entry.number}", f"{entry.label} {entry.title}") for entry in entries]
+    outline += [("polls", "Open polls")] if polls else []
     gist = "The open proposals in full, for a mailing list."
     yield Page("digest/", "Digest", "Proposals", body, outline, gist)
     yield text_file("digest.txt", text)
@@ -68,6 +69,17 @@ def _shown(change: Change, context: prose.Context) -> tuple[str, str]:
     if change.kind == "edit":
         return redlines.marked(change.base, change.body), ""
     return "", prose.render(change.body, context, 4).html
+
+
+def _other_ways(source: Source, proposal: Proposal) -> list[tuple[str, str]]:
+    """The rules' own choices and `/unvote`, each with the proposal's number filled in."""
+    found = []
+    for usage in source.usages:
+        verb, *words = usage.usage.split()
+        is_choice = verb == "/vote" and usage.rule and not proposal.draft.emergency
+        if is_choice or (verb == "/unvote" and not usage.rule and source.game.format > 1):
+            found.append((" ".join([verb, str(proposal.number), *words[1:]]), usage.help))
+    return found
 
 
 def _proposal(
@@ -99,6 +111,7 @@ def _proposal(
         trial=trial,
         drafts=drafts[::-1],
         vote=votes.standing(source.game, proposal),
+        ways=_other_ways(source, proposal) if proposal.status == "open" else [],
         before=before,
         after=after,
     )
