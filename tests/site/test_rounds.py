@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.site.test_pages import ATOM
-from tests.support.games import rule
+from tests.support.games import CHECKOUT, rule
 from tests.support.sites import Site, words
 
 
@@ -38,7 +38,7 @@ def test_rounds_are_listed_and_the_present_one_is_on_the_front_page(series):
     assert series.text("", "#round").startswith(f"Round 3: {series.markup}")
     assert "rounds/3/" not in series.addresses()
     assert series.links("players/bob/", ".gn-head a")["round 1"] == "rounds/1/"
-    for address in ("events/", "judgements/"):
+    for address in ("events/", "versions/", "judgements/", "repealed/"):
         assert series.links(address, ".gn-pills a")["Rounds"] == "rounds/"
     links = ElementTree.parse(series.folder / "feed.xml").findall("entry/link", ATOM)
     assert "./rounds/2/" in [link.get("href") for link in links]
@@ -47,6 +47,27 @@ def test_rounds_are_listed_and_the_present_one_is_on_the_front_page(series):
 def test_what_a_rule_repeals_or_rewords_is_put_down_to_that_rule(series):
     assert series.links("repealed/", "td a")["rule M-8"] == "rules/M-8/"
     assert series.text("rules/M-8/", ".gn-history details[open] :is(del, ins)") == "kite | glider"
+    assert dates(series, "versions/0/", ".gn-notice") == ["2026-01-01", "2026-01-06"]
+
+
+def test_two_dynasties_are_two_rounds_each_with_its_own_words_and_rules(new_game):
+    table = new_game("dynasty", players=(), start=None)
+    table.play(CHECKOUT / "tests/starters/two-dynasties.txt")
+    site = Site.of(table)
+    assert site.text("rounds/", "td:nth-child(-n+2)").split(" | ") == [
+        *("Round 3: Under the Mountain", "In play", "Round 2: The Open Sea", "dee"),
+        *("Round 1", "bob"),
+    ]
+    first, second, now = (site.text(a, ".gn-prose") for a in ("rounds/1/", "rounds/2/", "rules/"))
+    for text, own in ((first, "Emperor"), (second, "Captain"), (now, "Foreman")):
+        assert [term for term in ("Emperor", "Captain", "Foreman") if term in text] == [own]
+    assert ["/dig" in text for text in (first, second, now)] == [True, False, False]
+    assert ["/sail" in text for text in (first, second, now)] == [False, True, False]
+    assert "Nuggets" in site.text("rounds/1/", "th")
+    assert "Nuggets" not in site.text("rounds/2/", "th") + site.text("players/", "th")
+    assert site.text("proposals/2/", "#said b") == "veto"
+    assert site.text("polls/", "td:nth-child(3)") == "yes | yes | no"
+    assert site.broken_links() == []
 
 
 def test_after_again_the_won_game_is_a_past_round_and_the_present_starts_afresh(new_game):
@@ -70,6 +91,7 @@ def test_after_again_the_won_game_is_a_past_round_and_the_present_starts_afresh(
     assert [words(cell) for cell in cleared.select("td")[1:4]] == ["-11", "points", "0"]
     assert cleared.a["href"].endswith("rounds/1/")
     assert site.text("versions/", "td:first-child") == "The start Latest"
+    assert dates(site, "rules/", ".gn-head") == ["2026-01-01"]
 
 
 @pytest.mark.sweep

@@ -37,8 +37,7 @@ def _plain(source: Source) -> str:
     """The proposal form reads this layout back."""
     game = source.game
     stage = f"after proposal {game.edition}" if game.edition else "at the start"
-    if source.past.has_moved_on:
-        stage = f"of round {game.round}"
+    stage += ", with later changes" if game.edition in source.past.overtaken else ""
     parts = [f"{one_line(source.config.title)}\nThe rules {stage}."]
     for _, title, rules in by_book(game.rules):
         parts.append(_underlined(one_line(title), "="))

@@ -156,11 +156,8 @@ class Chronicle:
     polls: dict[int, PollStory] = field(default_factory=dict)
     # The last is the present one.
     rounds: list[Round] = field(default_factory=lambda: [Round()])
-
-    @property
-    def has_moved_on(self) -> bool:
-        """Whether a round has begun since the latest version, and so may have changed the rules."""
-        return len(self.rounds) > 1 and self.rounds[-1].seq > self.versions[-1].seq
+    # By edition, when a version's rules were first reworded, enacted or repealed without a vote.
+    overtaken: dict[int, int] = field(default_factory=dict)
 
 
 def chronicle(history: Iterable[tuple[Record, Game]]) -> Chronicle:
@@ -204,6 +201,8 @@ def _note(past: Chronicle, record: Record, game: Game) -> None:
         if after.players is not before.players or after.state is not before.state:
             shifts[after.round] = list(_shifts(part, before, after))
         before = after
+    if revisions and past.versions[-1].seq != record.seq and any(map(_is_rewrite, revisions)):
+        past.overtaken.setdefault(game.edition, time)
     every = [shift for some in shifts.values() for shift in some]
     number = _tell_stories(past, record, every)
     for revision in revisions:
@@ -244,6 +243,11 @@ def _revisions(record: Record, before: Game, after: Game, starting: bool) -> lis
         for key, by in causes.items()
         if (old := before.rules.get(key)) != (new := after.rules.get(key))
     ]
+
+
+def _is_rewrite(revision: Revision) -> bool:
+    old, new = revision.before, revision.after
+    return not (old and new) or (old.ref, old.source) != (new.ref, new.source)
 
 
 def _shifts(record: Record, before: Game, after: Game) -> Iterator[Shift]:
