@@ -2,6 +2,7 @@ import json
 from xml.etree import ElementTree
 
 from tests.site.test_pages import ATOM
+from tests.support.games import CHECKOUT
 from tests.support.sites import words
 
 
@@ -20,7 +21,14 @@ def test_an_open_proposal_with_no_pull_request_offers_every_way_to_vote(series):
     commands = series.text("proposals/2/", ".gn-box code").split(" | ")
     assert commands == ["/vote 2 for", "against", "/vote 2 back @WHOM", "/unvote 2"]
     assert not series.page("proposals/1/").select("#ways")
+
+
+def test_the_play_page_offers_proposing_in_a_comment_and_links_to_the_library(series):
     assert "/propose" in series.text("play/", ".gn-steps code")
+    links = series.links("play/", "#library a")
+    assert set(links) == {entry["name"] for entry in series.table.json("library")}
+    top = "https://github.com/example/game/blob/main/"
+    assert all((CHECKOUT / link.removeprefix(top)).is_file() for link in links.values())
 
 
 def test_an_open_poll_says_how_to_answer_and_who_has_yet_to(series):

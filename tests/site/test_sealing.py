@@ -47,15 +47,21 @@ def test_the_two_lines_seal_and_reveal_in_a_game_and_nothing_is_sent(visit, secr
     assert "<img" not in page.evaluate("JSON.stringify([localStorage, sessionStorage, location])")
 
 
+def test_a_rule_from_the_library_is_set_as_prose_on_its_proposals_page(secretive):
+    assert "/seal HASH" in secretive.text("proposals/1/", ".gn-change .gn-prose code")
+
+
 def test_the_hash_is_sha256_of_a_fresh_salt_and_the_tidied_text(visit, secretive):
     page, salts = visit(secretive, "seal/"), []
     # With the salt, these lie on each side of where the padding spills into another block.
-    for text in (*("x" * size for size in (22, 23, 30, 31, 32, 86, 87, 5000)), " e\u0301 \n 🌙 "):
+    for text in (*("x" * size for size in (22, 23, 30, 31, 32, 86, 87, 4000)), " e\u0301 \n 🌙 "):
         seal, reveal = lines(page, text)
         salt, told = re.fullmatch("/reveal ([0-9a-f]{32}) (.*)", reveal).groups()
         assert told == " ".join(unicodedata.normalize("NFC", text).split())
         assert seal == f"/seal {hashlib.sha256(f'{salt} {told}'.encode()).hexdigest()}"
         salts.append(salt)
     assert len(set(salts)) == len(salts)
-    lines(page, " \n")
-    expect(page.locator("#lines")).to_be_hidden()
+    for unusable in (" \n", "x" * 4001):
+        lines(page, unusable)
+        expect(page.locator("#lines")).to_be_hidden()
+    expect(page.get_by_role("alert")).to_contain_text("4,000")

@@ -79,6 +79,12 @@ def new_file(forge: ForgeConfig, branch: str = MAIN) -> str:
     return base and f"{base}/_new/{quote(branch)}/proposals?name="
 
 
+def library(forge: ForgeConfig, branch: str, name: str) -> str:
+    """A ready-made proposal, in the game's own copy of the engine."""
+    view = "blob" if forge.kind == "github" else "src/branch"
+    return f"{repository(forge)}/{view}/{quote(branch)}/tools/gitnomic/data/library/{name}.md"
+
+
 def mount(site_url: str) -> str:
     """The path that the site is served under."""
     return quote(urlsplit(site_url).path.rstrip("/"), safe="/%~") + "/"

@@ -15,7 +15,9 @@ function write() {
   const salt = hex(crypto.getRandomValues(new Uint32Array(4)));
   part("seal-line").value = `/seal ${sha256(`${salt} ${text}`)}`;
   part("reveal-line").value = `/reveal ${salt} ${text}`;
-  part("lines").hidden = !text;
+  const fits = [...text].length <= Number(part("sealer").dataset.longest);
+  part("too-long").hidden = fits;
+  part("lines").hidden = !text || !fits;
 }
 
 part("secret").addEventListener("input", write);

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 import msgspec
 
 from gitnomic.engine import books
+from gitnomic.model import limits, values
 from gitnomic.model.display import Grid, View
-from gitnomic.model.rule import slug
+from gitnomic.model.rule import Rule, slug
 from gitnomic.site import addresses
 from gitnomic.site.drawing import draw
 from gitnomic.site.page import File, Page
 from gitnomic.site.pages.players import charts
 from gitnomic.site.source import Source
+from gitnomic.store.shipped import LIBRARY
 from gitnomic.views import duties, tables
 
 
@@ -29,16 +31,23 @@ def pages(source: Source) -> Iterator[Page | File]:
     yield _home(source, anchored)
     gist = "\n\n".join(f"{usage.usage} {usage.help}" for usage in source.usages)
     sealing = next((rule for rule in game.rules.values() if "secrets" in rule.provides), None)
-    body = draw("play.html", source, sealing=sealing)
+    body = draw("play.html", source, sealing=sealing, library=sorted(LIBRARY))
     yield Page("play/", "How to play", "How to play", body, (), gist, 2)
     if sealing:
-        body = draw("seal.html", source, rule=sealing)
+        body = draw("seal.html", source, rule=sealing, longest=_longest_secret(sealing))
         gist = "Make the /seal and /reveal lines for a secret, in the browser."
         yield Page("seal/", "Seal a secret", "How to play", body, (), gist, 2, ("seal.js",))
     body = draw("propose.html", source)
     gist = "Write a proposal in the browser: amend, enact or repeal a rule, or change a setting."
     yield Page("propose/", "Propose", "Propose", body, (), gist, scripts=("propose.js",))
     yield File("propose/rules.json", _editable(source))
+
+
+def _longest_secret(rule: Rule) -> int:
+    """A longer one could be sealed and never revealed."""
+    room = limits.COMMAND_LENGTH - len(f"/reveal {'0' * 32} ")
+    longest = rule.settings.get("longest")
+    return min(room, longest) if values.is_integer(longest) else room
 
 
 def _has_grid(view: View) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from gitnomic.engine.outline import Altered
 from gitnomic.formats import frontmatter
 from gitnomic.formats.text import clean
 from gitnomic.model.proposal import Change, Proposal
@@ -13,7 +14,7 @@ from gitnomic.site.drawing import STATUSES, draw
 from gitnomic.site.page import File, Page, leaves, text_file
 from gitnomic.site.source import Source
 from gitnomic.views import digest, votes
-from gitnomic.views.chronicle import Story
+from gitnomic.views.chronicle import Revision, Story
 
 _TITLE = re.compile(r"\A\s*# [^\n]*")
 # Search covers the open proposals and this many of the newest.
@@ -71,6 +72,18 @@ def _shown(change: Change, context: prose.Context) -> tuple[str, str]:
     return "", prose.render(change.body, context, 4).html
 
 
+def _ready_made(source: Source, story: Story) -> dict[str, str]:
+    """The rules that it enacts, by key, if it draws on the library and so does not show them."""
+    if not any(change.from_library for change in story.proposal.draft.changes):
+        return {}
+    trial, names = source.pending.get(story.proposal.number), source.past.names
+    pairs: Sequence[Altered | Revision] = trial.altered if trial else story.revisions
+    return {
+        rule.key: prose.render(rule.text, prose.Context(names, story.seq, rule.book), 4).html
+        for rule in (pair.rule for pair in pairs if not pair.before)
+    }
+
+
 def _other_ways(source: Source, proposal: Proposal) -> list[tuple[str, str]]:
     """The rules' own choices and `/unvote`, each with the proposal's number filled in."""
     found = []
@@ -109,6 +122,7 @@ def _proposal(
         text=prose.render(words, context, 3).html,
         apart=apart,
         trial=trial,
+        ready_made=_ready_made(source, story),
         drafts=drafts[::-1],
         vote=votes.standing(source.game, proposal),
         ways=_other_ways(source, proposal) if proposal.status == "open" else [],
