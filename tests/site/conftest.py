@@ -54,6 +54,8 @@ CHAIR = """
     def on_poll_due(poll):
         most = max(poll.tally.values())
         tied = [option for option in poll.options if poll.tally[option] == most]
+        if most:
+            announce("Lots are drawn among %d." % len(tied))
         close_poll(poll, [pick(tied)] if most else [], "It was asked: " + poll.question)
 
     def crown(player, title):

@@ -49,9 +49,10 @@ def test_a_closed_poll_has_its_answers_tally_result_and_dice(series):
     assert tally == {"red": "1", "sky blue": "1", "green": "0"}
     assert series.text("polls/1/", ".gn-options li:has(.gn-badge)") == f"{winner} Winner"
     assert "(d2) rehearsal dice" in series.text("polls/1/", ".gn-effects")
+    assert series.text("polls/1/", "#closing + p") == "Lots are drawn among 2."
     assert series.links("polls/1/", ".gn-head a")["rule M-8"] == "rules/M-8/"
     assert not series.page("polls/1/").select("#how, code")
-    assert not series.page("polls/2/").select(".gn-badge, #effects")
+    assert not series.page("polls/2/").select(".gn-badge, #effects, #closing")
 
 
 def test_polls_are_listed_and_an_open_one_is_put_before_those_who_must_answer(series):

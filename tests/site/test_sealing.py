@@ -51,6 +51,7 @@ def test_a_rule_from_the_library_is_set_as_prose_on_its_proposals_page(secretive
     assert "/seal HASH" in secretive.text("proposals/1/", ".gn-change .gn-prose code")
 
 
+@pytest.mark.sweep
 def test_the_hash_is_sha256_of_a_fresh_salt_and_the_tidied_text(visit, secretive):
     page, salts = visit(secretive, "seal/"), []
     # With the salt, these lie on each side of where the padding spills into another block.

@@ -79,10 +79,9 @@ def new_file(forge: ForgeConfig, branch: str = MAIN) -> str:
     return base and f"{base}/_new/{quote(branch)}/proposals?name="
 
 
-def library(forge: ForgeConfig, branch: str, name: str) -> str:
-    """A ready-made proposal, in the game's own copy of the engine."""
+def file(forge: ForgeConfig, branch: str, path: str) -> str:
     view = "blob" if forge.kind == "github" else "src/branch"
-    return f"{repository(forge)}/{view}/{quote(branch)}/tools/gitnomic/data/library/{name}.md"
+    return f"{repository(forge)}/{view}/{quote(branch)}/{quote(path)}"
 
 
 def mount(site_url: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from gitnomic.engine import books
-from gitnomic.model import limits, values
+from gitnomic.model import limits
 from gitnomic.model.display import Grid, View
 from gitnomic.model.rule import Rule, slug
 from gitnomic.site import addresses
@@ -31,7 +31,7 @@ def pages(source: Source) -> Iterator[Page | File]:
     yield _home(source, anchored)
     gist = "\n\n".join(f"{usage.usage} {usage.help}" for usage in source.usages)
     sealing = next((rule for rule in game.rules.values() if "secrets" in rule.provides), None)
-    body = draw("play.html", source, sealing=sealing, library=sorted(LIBRARY))
+    body = draw("play.html", source, sealing=sealing, library=LIBRARY)
     yield Page("play/", "How to play", "How to play", body, (), gist, 2)
     if sealing:
         body = draw("seal.html", source, rule=sealing, longest=_longest_secret(sealing))
@@ -47,7 +47,7 @@ def _longest_secret(rule: Rule) -> int:
     """A longer one could be sealed and never revealed."""
     room = limits.COMMAND_LENGTH - len(f"/reveal {'0' * 32} ")
     longest = rule.settings.get("longest")
-    return min(room, longest) if values.is_integer(longest) else room
+    return min(room, longest) if type(longest) is int else room
 
 
 def _has_grid(view: View) -> bool:
