@@ -25,10 +25,9 @@ def test_an_open_proposal_with_no_pull_request_offers_every_way_to_vote(series):
 
 def test_the_play_page_offers_proposing_in_a_comment_and_links_to_the_library(series):
     assert "/propose" in series.text("play/", ".gn-steps code")
-    links = series.links("play/", "#library a")
-    assert set(links) == {entry["name"] for entry in series.table.json("library")}
-    top = "https://github.com/example/game/blob/main/"
-    assert all((CHECKOUT / link.removeprefix(top)).is_file() for link in links.values())
+    [link] = series.links("play/", "#library a").values()
+    folder = link.removeprefix("https://github.com/example/game/tree/main/")
+    assert (CHECKOUT / folder / "polls.md").is_file()
 
 
 def test_an_open_poll_says_how_to_answer_and_who_has_yet_to(series):

@@ -79,9 +79,10 @@ def new_file(forge: ForgeConfig, branch: str = MAIN) -> str:
     return base and f"{base}/_new/{quote(branch)}/proposals?name="
 
 
-def file(forge: ForgeConfig, branch: str, path: str) -> str:
-    view = "blob" if forge.kind == "github" else "src/branch"
-    return f"{repository(forge)}/{view}/{quote(branch)}/{quote(path)}"
+def library(forge: ForgeConfig, branch: str) -> str:
+    """The ready-made proposals, in the game's own copy of the engine."""
+    view = "tree" if forge.kind == "github" else "src/branch"
+    return f"{repository(forge)}/{view}/{quote(branch)}/tools/gitnomic/data/library"
 
 
 def mount(site_url: str) -> str:

@@ -13,7 +13,6 @@ from gitnomic.site.drawing import draw
 from gitnomic.site.page import File, Page
 from gitnomic.site.pages.players import charts
 from gitnomic.site.source import Source
-from gitnomic.store.shipped import LIBRARY
 from gitnomic.views import duties, tables
 
 
@@ -31,7 +30,7 @@ def pages(source: Source) -> Iterator[Page | File]:
     yield _home(source, anchored)
     gist = "\n\n".join(f"{usage.usage} {usage.help}" for usage in source.usages)
     sealing = next((rule for rule in game.rules.values() if "secrets" in rule.provides), None)
-    body = draw("play.html", source, sealing=sealing, library=LIBRARY)
+    body = draw("play.html", source, sealing=sealing)
     yield Page("play/", "How to play", "How to play", body, (), gist, 2)
     if sealing:
         body = draw("seal.html", source, rule=sealing, longest=_longest_secret(sealing))
