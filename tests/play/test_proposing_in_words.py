@@ -88,6 +88,7 @@ def test_a_quoted_or_fenced_proposal_is_no_command():
     assert comment_lines(quoted) == comment_lines(f"````\n{block(TEA)}````") == []
 
 
+@pytest.mark.sweep
 def test_the_limits_are_a_proposals_and_not_an_attachments(game):
     long = TEA + "\nAnd more tea." * limits.COMMAND_LENGTH + "\nThe end.\n"
     game.do("ann", "/propose", long)
@@ -159,6 +160,7 @@ def test_a_secret_is_refused_and_not_logged(game):
     assert len(game.table.unsaved) == 3 and token[1:] not in repr(game.table.unsaved)
 
 
+@pytest.mark.sweep
 def test_a_stranger_and_the_lobby_get_the_usual_refusals(game, new_game):
     assert game.refused("eve", "/propose", TEA) == game.submit("eve", TEA).record.refusal
     lobby = new_game("open", start=None)
@@ -182,6 +184,7 @@ def test_a_transcript_takes_a_block_a_path_and_the_library(game, tmp_path):
     assert "four backticks" in raised.value.problems[-1].hint and len(game.game.proposals) == 3
 
 
+@pytest.mark.sweep
 def test_the_command_line_and_the_api(new_game):
     local = new_game("open")
     assert local.cli("check", "-", input=TEA.encode("utf-16")).exit_code == 0

@@ -120,13 +120,14 @@ def test_an_unedited_ruleset_changes_nothing_and_says_so(book_of, starter, layou
         assert "changes nothing" in message and f" {len(book.game.rules)} rules" in message
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("starter", starters())
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_rule_in_turn_is_amended_alone_and_keeps_its_code_and_settings(
     book_of, starter, layout
 ):
     book = book_of(starter)
-    for old in list(book.game.rules.values())[:: 4 if starter == "turns" else 1]:
+    for old in book.game.rules.values():
         line = old.text.split("\n")[-1]
         shown = json.dumps(line)[1:-1] if layout == "json" else line
         if book.texts[layout].count(shown) == 1:
@@ -295,6 +296,7 @@ def test_when_numbers_move_up_each_rule_keeps_its_own_code(turns):
     assert turns.after(text)["M-6"].code == turns.local.rule("M-7").code
 
 
+@pytest.mark.sweep
 def test_a_game_that_renumbers_what_it_amends_gets_one_change_for_each_rule(book_of):
     book = book_of("classic")
     text = book.edited("site", "numbered in order from 301", "numbered in strict order from 401")
@@ -304,6 +306,7 @@ def test_a_game_that_renumbers_what_it_amends_gets_one_change_for_each_rule(book
     ]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_rules_in_several_books(book_of, layout):
     book = book_of(
@@ -314,6 +317,7 @@ def test_rules_in_several_books(book_of, layout):
     assert book.headings(book.edited(layout, "at four", "at five")) == ["Amend annex/2"]
 
 
+@pytest.mark.sweep
 def test_a_rule_added_under_a_books_heading_goes_in_that_book(book_of):
     book = book_of("open", annex__1=rule(prose="Hats are worn indoors.", front="title: Hats"))
     assert (
@@ -335,6 +339,7 @@ def test_words_outside_any_rule_are_said_to_be_left_out(turns, layout):
     assert warning.line == 2 and "I hope" in warning.message
 
 
+@pytest.mark.sweep
 def test_a_list_in_a_rule_is_no_rule_though_rules_are_numbered_alike(book_of):
     book = book_of("open", **{"9": rule(prose="Tea goes so:\n\n1. Boil it.\n2. Pour it.")})
     for layout in LAYOUTS:
@@ -365,6 +370,7 @@ def test_other_texts_are_not_taken_for_rulesets(book_of):
     assert "Amend" in book.problem(f"## Ammend 3\n\n{listed}").hint
 
 
+@pytest.mark.sweep
 def test_an_old_copy_is_said_to_be_one(new_game):
     local = new_game("open")
     old = Book(local)
@@ -381,6 +387,7 @@ def moved_in(source, folder, *options):
     return lambda text: gitnomic("check", "-", folder=folder, input=text)
 
 
+@pytest.mark.sweep
 def test_the_slack_game_proposes_as_it_always_has(samples, tmp_path, runner):
     source = samples / "slack-rules.txt"
     check = moved_in(source, tmp_path / "game", "--rules", "turns", "--referee", "ref")

@@ -126,9 +126,8 @@ CHEATS = {
 }
 
 
-@pytest.mark.parametrize(
-    "kind", [pytest.param(k, marks=pytest.mark.sweep if n else ()) for n, k in enumerate(CHEATS)]
-)
+@pytest.mark.sweep
+@pytest.mark.parametrize("kind", CHEATS)
 def test_the_audit_holds_the_log_to_the_comment(open_game, runner, kind):
     *before, made, bad = open_game.records
     cheat, words = CHEATS[kind]
