@@ -50,6 +50,7 @@ def test_what_a_rule_repeals_or_rewords_is_put_down_to_that_rule(series):
     assert dates(series, "versions/0/", ".gn-notice") == ["2026-01-01", "2026-01-06"]
 
 
+@pytest.mark.sweep
 def test_two_dynasties_are_two_rounds_each_with_its_own_words_and_rules(new_game):
     table = new_game("dynasty", players=(), start=None)
     table.play(CHECKOUT / "tests/starters/two-dynasties.txt")

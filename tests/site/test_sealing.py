@@ -8,6 +8,7 @@ from tests.site.conftest import MARKUP, played
 from tests.support.sites import Site
 
 expect = pytest.importorskip("playwright.sync_api").expect
+pytestmark = pytest.mark.sweep
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +52,6 @@ def test_a_rule_from_the_library_is_set_as_prose_on_its_proposals_page(secretive
     assert "/seal HASH" in secretive.text("proposals/1/", ".gn-change .gn-prose code")
 
 
-@pytest.mark.sweep
 def test_the_hash_is_sha256_of_a_fresh_salt_and_the_tidied_text(visit, secretive):
     page, salts = visit(secretive, "seal/"), []
     # With the salt, these lie on each side of where the padding spills into another block.
