@@ -110,6 +110,46 @@ def test_richer_votes_new_changes_and_the_later_script_api_wait_for_an_upgrade(o
     game.verify()
 
 
+@pytest.mark.sweep
+def test_a_rules_own_function_is_never_taken_for_the_kernels(own_names):
+    game, fence = own_names, "\n\nIt has code.\n\n```starlark {}\n```\n".format
+    own = fence(
+        "own\ndef poll(x):\n    return x\n\ndef on_round_begun(n):\n    shared('paid').add(1)"
+    )
+    stop = fence("stop\naction('/stop', lambda player: end_game())")
+    game.vote_through(game.propose("ann", f"## Enact Own{own}\n## Enact Other{own}{stop}"))
+    removal = game.propose("ann", f'## Amend "Own"{fence("none")}')
+    call = fence("call\ndef on_amended():\n    poll(1)")
+    caller = game.propose("ann", f'## Add to "Own"{call}')
+    game.vote_through(removal)
+    game.vote_through(caller)
+    assert game.json("proposals", caller)[0]["status"] == "void"
+    verifies(game.root / "tools", game.root)
+    assert game.cli("upgrade").exit_code == 0
+    game.do("ann", "/stop")
+    game.do("ref", "/again")
+    assert (game["round"], game["state.paid"]) == (2, None)
+    game.verify()
+
+
+@pytest.mark.sweep
+def test_the_audit_knows_which_votes_must_wait_for_an_upgrade(hosted, own_names):
+    game = hosted("hosted")
+    game.sync()
+    unchecked = game.audited().unchecked
+    refused = [
+        game.say("bob", "/vote against because it is silly", on=3),
+        *(game.say("bob", text) for text in ("/unvote 2", "/vote all no because so")),
+    ]
+    game.say("bob", "/vote all no")
+    game.sync()
+    assert all("gitnomic upgrade" in game.reply(comment) for comment in refused)
+    assert game.proposal(2).ballots["bob"] == "against"
+    game.assert_sound()
+    assert game.audited().unchecked == unchecked
+    verifies(own_names.root / "tools", game.root)
+
+
 @pytest.mark.parametrize("upgraded", [False, True])
 def test_a_hosted_game_keeps_its_votes_and_pays_the_reply_that_it_owed(hosted, own_names, upgraded):
     game = hosted("hosted")

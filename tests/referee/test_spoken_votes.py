@@ -128,10 +128,11 @@ def test_a_vote_that_is_taken_back_is_not_revived(game, when):
     game.hub.review("bob", pull)
     if when == "counted":
         game.sync()
-    game.say("bob", "/unvote", on=pull)
+    unvote = game.say("bob", "/unvote", on=pull)
     for _ in range(2):
         game.sync()
         assert cast(game) == {}
+    assert when != "waiting" or "Refused" not in game.reply(unvote)
     game.assert_sound()
 
 

@@ -78,13 +78,22 @@ def _plan(run: Run, proposal: Proposal) -> Plan:
         result.rules[key] = revised(run.game.rules.get(key), result.rules[key])
     loading = [(result.rules[key], result.causes[key]) for key in changed]
     for rule, causes in [*loading, *((once, [change]) for once, change in result.onces)]:
-        found = load_problems(run.sandbox, rule, causes)
+        found = load_problems(run.sandbox, rule, causes) or _too_new(run, rule, causes)
         result.problems += found
         # Each kill costs seconds and a new process, and one is enough to refuse the proposal.
         if found and run.sandbox.killed:
             break
     result.problems += _unmet(proposal, result.rules)
     return result
+
+
+def _too_new(run: Run, rule: Rule, causes: list[Change]) -> list[Problem]:
+    """A name that was the rule's own when the proposal opened may be gone by its adoption."""
+    if not (run.terms.lacks and run.sandbox.calls_for(rule.code, rule.settings, run.terms.lacks)):
+        return []
+    message = f"the code of rule {rule.ref} uses a name that this game's engine lacks"
+    hint = "Ask the host to run `gitnomic upgrade`."
+    return [Problem(message, causes[-1].file, causes[-1].line, hint)]
 
 
 def _excess(result: Plan) -> str:

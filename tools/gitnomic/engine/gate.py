@@ -35,7 +35,8 @@ _LATER_NAME = re.compile(rf"\b(?:{'|'.join(sorted(LATER_NAMES))})\b")
 
 def terms(game: Game, given: Input) -> Terms:
     is_new = max(game.format, given.format) >= 2
-    return Terms(budgets=is_new, quiet_emergencies=is_new, later_api=is_new)
+    lacks = frozenset() if is_new else LATER_NAMES
+    return Terms(budgets=is_new, quiet_emergencies=is_new, later_api=is_new, lacks=lacks)
 
 
 def has(game: Game, kernel: Kernel) -> bool:

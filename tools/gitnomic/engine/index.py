@@ -59,9 +59,11 @@ def load_rule(sandbox: Sandbox, rule: Rule) -> list[Hook]:
 
 
 def raised_by_rules(hook: str, rules: Rules) -> bool:
-    """Whether some rule names the hook's event or command, and so may be what calls it."""
+    """Whether some rule raises the hook's event, asks its question or defines its command."""
     name = re.escape(hook.partition("_")[2])
-    quoted = re.compile(rf"""["']{name}["']|action\(\s*["']/{name}\b""")
+    quoted = re.compile(
+        rf"""\b(?:emit|ask|adjusted|check|set_timer|action)\(\s*["']/?{name}["' ]"""
+    )
     return any(quoted.search(code.text) for rule in rules.values() for code in rule.code)
 
 

@@ -6,20 +6,9 @@ from collections.abc import Iterator
 from gitnomic.engine.books import Rules
 from gitnomic.engine.index import Hook, raised_by_rules
 from gitnomic.model.problem import closest
+from gitnomic.model.rule import LATER_HOOKS
 
-# The arguments that the kernel gives each hook that it calls. First, those that format 1 lacks.
-LATER_HOOKS = {
-    "on_repealed": "",
-    "guard_unvote": "p, player",
-    "on_unvoted": "p, player",
-    "answer_default_book": "change, p",
-    "guard_poll_answer": "poll, player, options",
-    "answer_poll_tally": "poll",
-    "on_poll_answered": "poll, player",
-    "on_poll_due": "poll",
-    "on_poll_closed": "poll",
-    "on_round_begun": "number",
-}
+# The arguments that the kernel gives each hook that it calls.
 KERNEL_HOOKS = {
     **LATER_HOOKS,
     "on_begin": "",
@@ -75,9 +64,14 @@ def doubts(hooks: list[Hook], rules: Rules) -> Iterator[tuple[int, str, str]]:
         elif given is None and hook.entry.kind == "hook":
             # A rule may well wait for an event of one not yet enacted, so only a near miss warns.
             meant = closest(name, KERNEL_HOOKS, 0.85)
-            if meant and not raised_by_rules(name, rules):
+            if meant and not _is_named(name, rules):
                 yield line, f"nothing calls `{name}`", f"Did you mean `{meant}`?"
 
 
 def _count(parameters: str) -> int:
     return len(parameters.replace(",", " ").split())
+
+
+def _is_named(hook: str, rules: Rules) -> bool:
+    quoted = re.compile(rf"""["'/]{re.escape(hook.partition("_")[2])}\b""")
+    return any(quoted.search(code.text) for rule in rules.values() for code in rule.code)

@@ -33,6 +33,8 @@ class Terms:
     quiet_emergencies: bool = True
     # Whether rule code gets the hooks and the fields that format 1 lacks.
     later_api: bool = True
+    # The names of the script API that code may not call for.
+    lacks: frozenset[str] = frozenset()
 
 
 class Refuse(Escape):
@@ -89,6 +91,9 @@ class Run:
         self.logged = 0
         # The round that the input found, and the last that the rules have been told of.
         self.first_round = self.told_round = game.round
+        # The rules that the input found, and the keys of those that have been told of their repeal.
+        self.first_rules = game.rules
+        self.leaving = frozenset[str]()
         self._api = api
 
     @property
@@ -130,12 +135,13 @@ class Run:
     def all_or_nothing(self, keep: bool = True) -> Iterator[None]:
         """Undoes what happened inside if it raises, or in any case unless `keep`."""
         game, count, logged, done = self.game, len(self.effects), self.logged, False
+        leaving = self.leaving
         try:
             yield
             done = keep
         finally:
             if not done:
-                self.game, self.logged = game, logged
+                self.game, self.logged, self.leaving = game, logged, leaving
                 del self.effects[count:]
 
     def fault(self, rule: Rule, hook: str, error: ScriptError) -> Fault:
@@ -215,10 +221,13 @@ class Run:
         return found if self.heard is None else [h for h in found if h.rule.key in self.heard]
 
     def offers(self, name: str) -> bool:
-        """Whether to call a hook that format 1 lacks. A game that raises it itself keeps it."""
+        """Whether to call a hook that format 1 lacks. A game that had it as its own keeps it."""
         if not (self.terms.later_api and self.hooks(name)):
             return False
-        return not raised_by_rules(name, self.game.rules)
+        is_older = any(
+            f"{hook.rule.key}:{name}" in self.game.own_hooks for hook in self.hooks(name)
+        )
+        return not (is_older or raised_by_rules(name, self.game.rules))
 
     def react(self, event: str, *args: Json, only: str | None = None) -> None:
         """Calls every rule's reaction, or only that of the rule whose key is `only`."""

@@ -1,5 +1,6 @@
 """Applying effects. No rule code runs here, which is why an old game always opens."""
 
+import re
 from collections.abc import Iterator
 from typing import TypeVar
 
@@ -12,6 +13,7 @@ from gitnomic.model.game import Game, Spent
 from gitnomic.model.inputs import Fire, Input
 from gitnomic.model.proposal import Cast, Choice, Proposal
 from gitnomic.model.record import Record
+from gitnomic.model.rule import LATER_HOOKS
 from gitnomic.model.values import MISSING, Json, Path
 
 T = TypeVar("T")
@@ -30,7 +32,17 @@ def meet(game: Game, given: Input) -> Game:
     """The game as an input finds it: at the input's time, in its format and with its dice."""
     game = arrive(game, given.time, isinstance(given.move, Fire))
     game = replace(game, dice=given.dice) if given.dice else game
-    return replace(game, format=given.format) if given.format > game.format else game
+    return _upgraded(game, given.format) if given.format > game.format else game
+
+
+def _upgraded(game: Game, format: int) -> Game:
+    own = tuple(
+        f"{key}:{name}"
+        for key, rule in game.rules.items()
+        for name in LATER_HOOKS
+        if any(re.search(rf"(?m)^def +{name} *\(", block.text) for block in rule.code)
+    )
+    return replace(game, format=format, own_hooks=own)
 
 
 def arrive(game: Game, time: int, timer: bool) -> Game:

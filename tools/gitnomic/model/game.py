@@ -122,6 +122,8 @@ class Game(Struct, frozen=True):
     outcomes: dict[int, Status] = {}
     # The keys of the rules that have written to each `state.NAME` and `players.NAME`.
     keepers: dict[str, tuple[str, ...]] = {}
+    # Each function, as `KEY:NAME`, that a rule had before the kernel had a hook of that name.
+    own_hooks: tuple[str, ...] = ()
 
     @property
     def tree(self) -> dict[str, Json]:

@@ -9,6 +9,20 @@ from gitnomic.model.values import Json, show
 MAIN = "main"
 PLACEHOLDER = re.compile(r"\{\{ *([A-Za-z_]\w*) *\}\}")
 
+# The kernel's hooks that format 1 lacks, with their arguments.
+LATER_HOOKS = {
+    "on_repealed": "",
+    "guard_unvote": "p, player",
+    "on_unvoted": "p, player",
+    "answer_default_book": "change, p",
+    "guard_poll_answer": "poll, player, options",
+    "answer_poll_tally": "poll",
+    "on_poll_answered": "poll, player",
+    "on_poll_due": "poll",
+    "on_poll_closed": "poll",
+    "on_round_begun": "number",
+}
+
 
 class Code(Struct, frozen=True, omit_defaults=True):
     """One `starlark` block. `line` is that of its first line of code, in its file."""

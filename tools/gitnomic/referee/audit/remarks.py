@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from gitnomic.engine import parser, queries
+from gitnomic.engine import gate, parser, queries
 from gitnomic.engine.index import Index
 from gitnomic.forges.snapshot import Account, Comment
 from gitnomic.formats.ballots import Spoken
@@ -206,7 +206,8 @@ class Remarks:
         move, request = at.record.input.move, line.request
         text, most = composed(request.text), limits.COMMAND_LENGTH + 1
         if isinstance(move, Refused):
-            return move.text in (t[: limits.REFUSED_LENGTH] for t in (text, request.text))
+            texts = (text, request.text, *self._as_cast(remark, line))
+            return move.text in (t[: limits.REFUSED_LENGTH] for t in texts)
         if request.turned_down or not isinstance(move, Command | Start):
             return False
         is_typed = move.text in (text[:most], request.text[:most])
@@ -217,8 +218,7 @@ class Remarks:
             # Played whole, it would have passed no check of evidence.
             return is_typed and at.record.refusal is not None
         if line.vote and not is_typed:
-            numbers = line.vote.numbers or ((life.number,) if life else ())
-            return move.text in map(line.vote.command, numbers) and not move.attachment
+            return move.text in self._as_cast(remark, line) and not move.attachment
         is_about = move.about in (None, life and life.number)
         return (
             is_typed
@@ -226,26 +226,42 @@ class Remarks:
             and move.attachment in (request.attachment[:most], *([""] if line.vote else []))
         )
 
+    def _as_cast(self, remark: _Remark, line: _Line) -> list[str]:
+        """A vote on one proposal, as the referee writes it."""
+        if line.vote is None or line.vote.is_several:
+            return []
+        life = self._findings.lives.get(remark.comment.issue)
+        return [*map(line.vote.command, line.vote.numbers or ((life.number,) if life else ()))]
+
+    def _is_gated(self, at: Logged, remark: _Remark, line: _Line) -> bool:
+        """Whether the game's format lacks the command that the table was given."""
+        cast = self._as_cast(remark, line) if self._pull_of(remark, line) else []
+        call = parser.parse(at.game, Index(), [*cast, line.request.text][0], about=0)
+        return isinstance(call, parser.KernelCall) and not gate.has(at.game, call.kernel)
+
     def _has_cause(self, at: Logged, remark: _Remark, line: _Line) -> bool:
         """The forge's front end refuses a few commands itself, and the gate those of format 2."""
         verb, pull = verb_of(line.request.text), self._pull_of(remark, line)
         if line.request.turned_down or not line.is_heard or verb in ("submit", "start"):
             return True
+        if self._is_gated(at, remark, line):
+            return True
         if line.vote and not self._findings.actor(at.game, remark.author).playing:
             return True
         if line.vote and self._could_have_counted(at, remark, line):
             return line.vote.supports and self._findings.may_have_waited(pull, remark.comment.time)
-        if pull:
-            return self._findings.may_have_waited(pull, remark.comment.time)
-        call = parser.parse(at.game, Index(), line.request.text)
-        return isinstance(call, parser.KernelCall) and call.kernel.since > at.game.format
+        return bool(pull) and self._findings.may_have_waited(pull, remark.comment.time)
 
     def _could_have_counted(self, at: Logged, remark: _Remark, line: _Line) -> bool:
         """Whether it is a player's vote on a pull request that was then an open proposal."""
         life = self._findings.lives.get(self._pull_of(remark, line))
         is_open = life is not None and life.number in at.game.proposals
         is_players = self._findings.actor(at.game, remark.author).playing
-        return is_open and is_players and not line.request.turned_down
+        return (
+            is_open
+            and is_players
+            and not (line.request.turned_down or self._is_gated(at, remark, line))
+        )
 
     def _confirm(self, at: Logged, remark: _Remark, line: _Line) -> None:
         findings, made, pull = self._findings, remark.comment.time, self._pull_of(remark, line)

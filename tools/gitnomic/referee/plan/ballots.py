@@ -13,6 +13,7 @@ from gitnomic.referee.wording.comments import ASK_AGAIN
 _MOST_UNCOUNTED = 60
 _CHANGED = "The pull request has changed, so this may be a vote on other changes. Vote again."
 _NO_PROPOSAL = "This pull request is not a proposal yet. Vote again once it has a number."
+_TAKEN_BACK = "Your vote had not been counted yet, and now will not be."
 
 
 def weigh(planner: Planner, ballot: Ballot) -> None:
@@ -57,13 +58,16 @@ def _cast(planner: Planner, tracked: Tracked, ballot: Ballot, number: int) -> No
     text = spoken.command(number) if spoken else f"/vote {number} {ballot.choice}"
     record = planner.apply(ballot.time, Command(text), ballot.author, origin)
     # A voter's last word stands, so an earlier vote that was waiting must not overtake it.
-    for earlier in [held for held in planner.agenda.held if _same_voter(held, ballot)]:
+    waiting = [held for held in planner.agenda.held if _same_voter(held, ballot)]
+    for earlier in waiting:
         planner.agenda.held.remove(earlier)
         _settle(tracked, earlier)
     _settle(tracked, ballot)
     _forget(tracked, name)
+    if order and spoken and not spoken.words and waiting and record.refusal:
+        planner.answer(order, [Passage(_TAKEN_BACK)])
     # On its own pull request, the tally is the answer.
-    if order and (record.refusal or order.issue != ballot.pull):
+    elif order and (record.refusal or order.issue != ballot.pull):
         planner.answer(order, passages_of(record))
     else:
         planner.report(record, ballot.pull)

@@ -17,7 +17,7 @@ from gitnomic.referee.plan.planner import Planner, passages_of
 
 _EDITED = "This comment was edited before the referee read it. Please post it again, as a new one."
 _UPDATED = "This issue changed before the referee read it. Please give the command in a comment."
-_WHICH = "Say which proposal, by its number, or say it on its pull request."
+_WHICH = "Say which proposal, as in `/vote 1 for`, or say it on its pull request."
 
 
 def read_comment(planner: Planner, comment: CommentSeen) -> list[Event]:
