@@ -79,6 +79,7 @@ def test_a_doubtful_vote_is_refused(voting):
         "1 because",
         "2-1 for",
         "1 -1 for",
+        "+1 for",
         "1 follow cy or ann",
         "1 follow",
         "1 follow nobody",

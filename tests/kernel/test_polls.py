@@ -2,7 +2,7 @@
 
 import pytest
 
-from gitnomic.formats.answers import read_answer
+from gitnomic.formats.answers import NoSuchOption, read_answer
 from gitnomic.views import duties
 from tests.support.games import rule
 
@@ -152,3 +152,32 @@ def test_a_game_that_has_its_own_event_or_command_of_that_name_keeps_it(bare):
     game.do("ann", "/answer 1 red")
     game.do("ref", "/wait 1d")
     assert (game["state.heard"], game.faults) == (["1 RED"], [])
+
+
+def test_a_poll_can_be_answered_where_a_rule_has_its_own_answer(bare):
+    game = bare(ASKING, rule('action("/answer <guess:text>", lambda player, guess: None)'))
+    game.do("ann", "/put red blue")
+    game.do("bob", duties.of_player(game.game, "bob")[0].commands[1])
+    assert game.game.polls[1].ballots == {"bob": ("blue",)}
+
+
+def test_a_poll_closes_when_the_start_of_a_round_ends_the_game(bare):
+    ending = rule(
+        """
+        def on_settled():
+            if polls():
+                end_round()
+
+        def on_round_begun(number):
+            end_game()
+        """
+    )
+    game = bare(ASKING, ending)
+    game.do("ann", "/put red")
+    assert (game.game.phase, game.game.polls) == ("ended", {})
+
+
+@pytest.mark.parametrize("text", [".5", ">5", "!object"])
+def test_a_mark_in_front_of_an_option_is_not_passed_over(text):
+    with pytest.raises(NoSuchOption):
+        read_answer(text, ["5", "0.5", "object"])

@@ -105,6 +105,18 @@ def test_again_sets_each_starter_up_as_the_start_did(new_game, starter):
 
 def test_a_rule_hands_back_what_it_holds_as_it_is_repealed_and_cannot_refuse_to_go(bare):
     giving = rule("def on_repealed():\n    stat('gold').add('bob', 2)")
-    game = bare(giving, rule("def on_repealed():\n    refuse('Never.')"))
-    game.propose("ann", "## Repeal 3\n\n## Repeal 2\n")
-    assert (list(game.game.rules), game["players.bob.gold"]) == (["1"], 2)
+    refusing = rule("def on_repealed():\n    refuse('repealed')")
+    sweeping = rule("def on_repealed():\n    repeal_book('main')")
+    game = bare(giving, refusing, sweeping)
+    game.propose("ann", "## Repeal 4\n\n## Repeal 3\n")
+    assert (game.game.rules, game["players.bob.gold"]) == ({}, 2)
+
+
+def test_state_kept_by_hand_goes_with_the_rule_that_named_it(new_game):
+    lasting = rule(prose="It is time to count `players.*.hats`.")
+    passing = rule(prose="Players spend time, luck and hats.")
+    game = new_game(None, rules={"1": LASTING, "2": lasting, "passing/1": passing})
+    for name in ("time", "hats", "count"):
+        game.do("ref", f"/adjust players.bob.{name} = 2")
+    game.do("ann", "/win")
+    assert game.game.players["bob"] == {"hats": 2, "count": 2}

@@ -106,6 +106,14 @@ def test_a_power_or_an_index_that_is_no_number_is_refused(new_game):
         assert not is_allowed(table, indexed(3, charter(f"power: {value}"))), value
 
 
+def test_a_rule_that_only_names_an_index_gives_none(new_game):
+    rules = {
+        "20": rule(front="title: Adoption\nsettings: {index: 3}"),
+        "21": rule(front="title: Firm\npower: 2"),
+    }
+    assert not is_allowed(begun(new_game, "turns", "power", rules=rules), "## Repeal 21")
+
+
 @pytest.mark.sweep
 def test_an_index_that_the_open_starter_gives_counts(new_game):
     rules = {

@@ -62,7 +62,7 @@ def test_the_hash_is_sha256_of_a_fresh_salt_and_the_tidied_text(visit, secretive
         assert seal == f"/seal {hashlib.sha256(f'{salt} {told}'.encode()).hexdigest()}"
         salts.append(salt)
     assert len(set(salts)) == len(salts)
-    for unusable in (" \n", "x" * 4001):
+    for unusable in (" \n", "x" * 7960):
         lines(page, unusable)
         expect(page.locator("#lines")).to_be_hidden()
-    expect(page.get_by_role("alert")).to_contain_text("4,000")
+    expect(page.get_by_role("alert")).to_contain_text("7,959")

@@ -8,6 +8,7 @@ import pytest
 from gitnomic.engine import queries
 from gitnomic.formats.markdown import blocks
 from gitnomic.model import effects
+from gitnomic.play.trial import trial
 from gitnomic.store import shipped
 from tests.support.games import CHECKOUT, rule, said
 from tests.support.starters import adopt
@@ -137,7 +138,7 @@ def test_ascending_clears_what_was_dynastic_and_keeps_the_rest(new_game):
     table.do("bob", '/ascend "Kites"')
     assert {found.book for found in table.game.rules.values()} == {"core"}
     assert table["players.cy"] == {"active": True, "medals": 2, "victories": 0}
-    assert table["state"] == {"emperor": "bob", "dynasty": {"theme": "Kites"}, "queue": []}
+    assert table["state"] == {"emperor": "bob", "ascension": {"theme": "Kites"}, "queue": []}
 
 
 @pytest.mark.sweep
@@ -197,6 +198,13 @@ def test_the_manuals_way_to_keep_a_ready_made_rule_outlasts_an_ascension(table):
     table.do("cy", "/answer 1 object")
 
 
+@pytest.mark.sweep
+def test_a_halt_is_not_blamed_on_a_call_for_judgement(table):
+    win(table)
+    draft = table.game.proposals[table.propose("cy", CALL)].draft
+    assert not table.runner.ask(trial, table.game, draft, "cy", table.game.last_number).unplayable
+
+
 def test_a_long_reason_is_no_bar_to_declaring(table):
     reason = "I have won. " * 200 + "Truly."
     assert reason in said(table.do("bob", f"/declare {reason}"))
@@ -219,7 +227,7 @@ def test_a_theme_is_kept_as_it_was_written(table):
     ]:
         table.go_back_to(won)
         table.do("bob", f"/ascend {address}")
-        assert table.game.round_title == table["state.dynasty.theme"] == theme
+        assert table.game.round_title == table["state.ascension.theme"] == theme
 
 
 def test_an_address_that_could_be_misread_is_refused(table):

@@ -49,4 +49,4 @@ def _poll(poll: Poll) -> None:
         output.line(f"Result: {result}. {poll.reason}".strip(), bold=True)
     else:
         output.line(f"It closes {clock.readable(poll.deadline)}. {poll.help}".strip())
-        output.hint(f"Answer: gitnomic do --as NAME /answer {poll.number} OPTION")
+        output.hint(f"Answer: gitnomic do --as NAME {poll.command('OPTION')}")

@@ -54,8 +54,10 @@ def enforce(run: Run, rules: books.Rules, cause: str = "") -> None:
     gone = [key for key in before if key not in rules]
     for key in gone if gone and run.offers("on_repealed") else ():
         # A rule may hand back what it holds, but not refuse to go.
-        with suppress(Refuse):
-            run.react("repealed", only=key)
+        if key not in run.leaving:
+            run.leaving |= {key}
+            with suppress(Refuse):
+                run.react("repealed", only=key)
     for key in [key for key in gone if key in run.game.rules]:
         run.emit(Repealed(key, by=cause))
     changed = [rule for rule in books.by_precedence(rules) if before.get(rule.key) != rule]

@@ -148,6 +148,12 @@ _KERNEL = [
     Kernel("/join as <name>", "Join under another name.", _join_as, "outsiders", _UNTIL_THE_END, 2),
     Kernel("/leave", "Leave the game.", _leave, "players", _UNTIL_THE_END),
     VOTE,
+    Kernel(
+        "/vote poll <poll:int> <options:text>",
+        "The same as /answer, for a game whose rules have their own.",
+        _answer,
+        since=2,
+    ),
     UNVOTE,
     Kernel("/answer <poll:int> <options:text>", "Vote in a poll.", _answer, since=2),
     Kernel("/withdraw <n:int>", "Withdraw your proposal.", _withdraw),

@@ -47,6 +47,9 @@ def parse(game: Game, index: Index, line: str, about: int | None = None) -> Call
         return PatternCall(*found) if found else None
     rest = split_command(line)[1]
     if kernels := commands.defining(index, verb):
+        if kernels[0] is commands.VOTE and rest.startswith(("+", "-")):
+            # This is a choice, though it could be read as a proposal's number.
+            return _spoken_vote(rest, about)
         try:
             place, args = first_fit(game, [kernel.signature for kernel in kernels], rest, about)
         except Refuse as refused:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from gitnomic.engine import script_values
+from gitnomic.engine import actions, script_values
 from gitnomic.engine.index import Hook
 from gitnomic.engine.run import Run, refuse, refuse_unknown
 from gitnomic.formats.answers import NoSuchOption, read_answer
@@ -48,7 +48,8 @@ def timer_of(number: int) -> str:
 
 
 def begin(run: Run, poll: Poll) -> None:
-    poll = replace(poll, voters=_voters(run.game, poll))
+    verb = "/vote poll" if actions.defining(run.index, "answer") else poll.verb
+    poll = replace(poll, voters=_voters(run.game, poll), verb=verb)
     run.emit(PollOpened(poll))
     _require_room(run)
     timer = Timer(timer_of(poll.number), poll.rule, "poll_due", poll.deadline, (poll.number,))

@@ -199,15 +199,22 @@ def close(run: Run, proposal: Proposal, status: Status, reason: str, rule: str =
         tell(run, "closed", proposal)
 
 
+def _tidy(run: Run) -> None:
+    """Each of these calls rules, which may leave more for the other to do."""
+    before = None
+    while run.game is not before:
+        before = run.game
+        polls.close_abandoned(run)
+        rounds.tell(run)
+
+
 def settle(run: Run) -> None:
     """Ends every input: rules look at the result, and then all that is open is counted."""
-    polls.close_abandoned(run)
-    rounds.tell(run)
+    _tidy(run)
     if run.game.phase == "playing":
         run.react("settled")
     # That reaction may itself have ended the round, or the game.
-    polls.close_abandoned(run)
-    rounds.tell(run)
+    _tidy(run)
     if run.heard is None:
         polls.count_all(run)
     for number, proposal in sorted(run.game.proposals.items()):

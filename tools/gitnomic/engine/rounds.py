@@ -53,9 +53,11 @@ def clear_unused_state(run: Run) -> None:
     game = run.game
     run.sandbox.charge(sum(len(rule.source) for rule in game.rules.values()) // 100)
 
+    repealed = [rule for key, rule in run.first_rules.items() if key not in game.rules]
+
     def unused(root: str, names: list[str]) -> list[str]:
         run.sandbox.charge(_DROP_STEPS * len(names))
-        return keeping.unused(game, root, names)
+        return keeping.unused(game, root, names, repealed)
 
     clear_state(run, unused)
 

@@ -24,7 +24,8 @@ def read_answer(text: str, options: Sequence[str]) -> list[str]:
     by_key = {key_of(option): option for option in options}
 
     def named(word: str) -> str | None:
-        bare = word.strip(_BETWEEN + " ")
+        # A mark in front may change the meaning, as in `.5` or `!object`.
+        bare = word.rstrip(_BETWEEN + " ").lstrip()
         spellings = (word, word[:-1] if word[-1:] in _BETWEEN else word, bare, bare.lstrip("@"))
         return next((by_key[key] for key in map(key_of, spellings) if key in by_key), None)
 

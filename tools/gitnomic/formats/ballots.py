@@ -12,7 +12,9 @@ CHOICE_WORDS: dict[str, Choice] = {
     **dict.fromkeys(("abstain", "present"), "abstain"),
 }
 # What a rule cannot call a choice of its own.
-TAKEN_WORDS = frozenset({*CHOICE_WORDS, "all", "and", "because", "on", "proposal", "proposals"})
+TAKEN_WORDS = frozenset(
+    {*CHOICE_WORDS, "all", "and", "because", "on", "poll", "proposal", "proposals"}
+)
 USAGE = "Write /vote N for, against or abstain. A reason may follow, after `because`."
 
 # A phone turns a hyphen into a dash, and a word processor turns it into a minus sign.

@@ -1,20 +1,22 @@
 """Which state the rules in force still use."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gitnomic.model.fold import name_of
 from gitnomic.model.game import Game
+from gitnomic.model.rule import Rule
 from gitnomic.model.values import Json
 
 _DECLARED = re.compile(r"""\b(stat|shared)\(\s*["']([^"'.]+)""")
 
 
-def unused(game: Game, root: str, names: list[str]) -> list[str]:
+def unused(game: Game, root: str, names: list[str], repealed: Iterable[Rule] = ()) -> list[str]:
     """Those of the names under `root` (`state` or `players`) that no rule in force uses.
 
     A rule uses what it has written to, declares, or names in a setting. What only people have
-    written to is in use while some rule's prose names it.
+    written to is in use while its prose names it. A rule that was just `repealed` has the better
+    claim to a word, unless the other has it in backticks.
     """
     rules, call = game.rules.values(), "shared" if root == "state" else "stat"
     codes = (code.text for rule in rules for code in rule.code)
@@ -24,7 +26,9 @@ def unused(game: Game, root: str, names: list[str]) -> list[str]:
     def is_used(name: str) -> bool:
         if keepers := _keepers(game, root, name):
             return any(key in game.rules for key in keepers)
-        return _is_in_prose(game, name)
+        if _is_named(rules, rf"`(?:[\w*]+\.)*{re.escape(name)}[`.]"):
+            return True
+        return _is_in_prose(rules, name) and not _is_in_prose(repealed, name)
 
     return [name for name in names if name not in named and not is_used(name)]
 
@@ -33,17 +37,24 @@ def abandoned(game: Game, names: list[str]) -> list[str]:
     """The players' stats that repealed rules left behind, and that nothing speaks of any more."""
     kept = {name: _keepers(game, "players", name) for name in names}
     left = [name for name, keys in kept.items() if keys and not any(k in game.rules for k in keys)]
-    return [n for n in unused(game, "players", left) if not _is_in_prose(game, n)] if left else []
+    return (
+        [n for n in unused(game, "players", left) if not _is_in_prose(game.rules.values(), n)]
+        if left
+        else []
+    )
 
 
 def _keepers(game: Game, root: str, name: str) -> tuple[str, ...]:
     return game.keepers.get(name_of((root, name, name)), ())
 
 
-def _is_in_prose(game: Game, name: str) -> bool:
+def _is_in_prose(rules: Iterable[Rule], name: str) -> bool:
     words = re.escape(name).replace("_", "[_ ]")
-    pattern = re.compile(rf"\b{words}\b", re.IGNORECASE)
-    return any(pattern.search(rule.text) for rule in game.rules.values())
+    return _is_named(rules, rf"\b{words}s?\b")
+
+
+def _is_named(rules: Iterable[Rule], pattern: str) -> bool:
+    return any(re.search(pattern, rule.text, re.IGNORECASE) for rule in rules)
 
 
 def _texts(value: Json) -> Iterator[str]:

@@ -32,6 +32,8 @@ class Poll(Struct, frozen=True):
     winners: tuple[str, ...] = ()
     reason: str = ""
     closed: int | None = None
+    # What an answer begins with, which differs where a rule has its own /answer.
+    verb: str = "/answer"
 
     @property
     def answers(self) -> dict[str, tuple[str, ...]]:
@@ -45,4 +47,4 @@ class Poll(Struct, frozen=True):
     def command(self, *options: str) -> str:
         """What a voter says to give that answer."""
         words = (f'"{option}"' if " " in option else option for option in options)
-        return " ".join([f"/answer {self.number}", *words])
+        return " ".join([f"{self.verb} {self.number}", *words])

@@ -48,6 +48,8 @@ def trial(
             result, after = _adopt(probe, game, draft, seat, number, result)
             is_going_on = not result.void and after.phase == "playing"
             unplayable = is_going_on and not probe.is_playable(after)
+            # The rules may have halted play for now, and only an emergency is there to mend that.
+            unplayable = unplayable and (draft.emergency or probe.is_playable(game))
             return replace(result, unplayable=unplayable, suspended=tuple(probe.suspended))
     hint = "It may fail, or slow the game, in ways that this does not show."
     problems = (*result.problems, Problem(_CUT_SHORT, draft.file, 1, hint, warning=True))
