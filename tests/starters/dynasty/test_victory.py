@@ -201,8 +201,9 @@ def test_the_manuals_way_to_keep_a_ready_made_rule_outlasts_an_ascension(table):
 @pytest.mark.sweep
 def test_a_halt_is_not_blamed_on_a_call_for_judgement(table):
     win(table)
-    draft = table.game.proposals[table.propose("cy", CALL)].draft
-    assert not table.runner.ask(trial, table.game, draft, "cy", table.game.last_number).unplayable
+    number = table.propose("cy", CALL)
+    draft = table.game.proposals[number].draft
+    assert not table.runner.ask(trial, table.game, draft, "cy", number).unplayable
 
 
 def test_a_long_reason_is_no_bar_to_declaring(table):
