@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from gitnomic.cli.main import COMMANDS
 from gitnomic.engine.commands import KERNEL_VERBS
 from gitnomic.formats.markdown import blocks
@@ -21,6 +23,7 @@ def example(name, language):
     return next(block.text for block in blocks(page(name)) if block.language == language)
 
 
+@pytest.mark.sweep
 def test_the_first_game_on_the_command_line_works(tmp_path):
     script = 'set -e\ngitnomic() { "$PYTHON" -m gitnomic "$@"; }\n' + example(
         "command-line.md", "sh"

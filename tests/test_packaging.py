@@ -85,6 +85,7 @@ def open_to_all(path):
 
 
 @pytest.mark.parametrize("way", ["wheel", pytest.param("git", marks=pytest.mark.sweep)])
+@pytest.mark.sweep
 def test_an_install_runs_the_demo_and_makes_a_game_that_runs_by_itself(way, tmp_path, home):
     installed, game = home / "installed", home / "my game"
     install(way, tmp_path, installed)

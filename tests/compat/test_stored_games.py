@@ -151,6 +151,7 @@ def test_the_audit_knows_which_votes_must_wait_for_an_upgrade(hosted, own_names)
 
 
 @pytest.mark.parametrize("upgraded", [False, True])
+@pytest.mark.sweep
 def test_a_hosted_game_keeps_its_votes_and_pays_the_reply_that_it_owed(hosted, own_names, upgraded):
     game = hosted("hosted")
     [owed] = json.loads((game.root / "state/forge/ledger.json").read_text())["outbox"]
@@ -210,6 +211,7 @@ def test_the_released_engine_replays_and_decides_a_proposal_from_a_comment(hoste
     assert game.audited().problems == []
 
 
+@pytest.mark.sweep
 def test_a_sealed_batch_is_finished_before_an_upgrade(hosted, own_names):
     game = hosted("sealed")
     refused = gitnomic("upgrade", folder=game.root)

@@ -69,6 +69,7 @@ def read_every_way(text):
 
 @seeded
 @given(texts)
+@pytest.mark.sweep
 def test_no_text_crashes_a_parser(text):
     for wrapped in (
         text,
@@ -107,6 +108,7 @@ def cpu_cap(seconds):
     "piece",
     [" ", "\n", " \n", "[", "{{ ", "> ", "- ", "`", "*", "#", ".", "A.", "1.", '"', "a", "- a\n"],
 )
+@pytest.mark.sweep
 def test_no_long_run_of_one_thing_hangs_a_parser(piece):
     run = piece * (20_000 // len(piece) ** 2)
     with cpu_cap(30):

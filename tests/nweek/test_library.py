@@ -138,6 +138,7 @@ def test_the_book_of_piece_numbers_from_its_highest_and_outranks_the_rules(nweek
 
 
 @pytest.mark.parametrize("starter", ["turns", "open", "classic"])
+@pytest.mark.sweep
 def test_another_starter_votes_itself_a_board_gardens_and_a_rainbow(new_game, starter):
     table = new_game(starter)
     for name in ("board", "tomatoes", "rainbow"):

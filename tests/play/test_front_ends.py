@@ -92,6 +92,7 @@ def local(tmp_path_factory):
     return effects_of(terminal, tmp_path_factory.mktemp("terminal"))
 
 
+@pytest.mark.sweep
 def test_the_script_rolls_dice_and_decides_proposals(local):
     closed = [e["proposal"] for _, _, effects in local for e in effects if e["kind"] == "closed"]
     assert [proposal["status"] for proposal in closed] == ["adopted", "withdrawn"]
@@ -99,5 +100,6 @@ def test_the_script_rolls_dice_and_decides_proposals(local):
 
 
 @pytest.mark.parametrize("front_end", [transcript, program, forge])
+@pytest.mark.sweep
 def test_every_front_end_gives_the_effects_that_the_terminal_does(local, front_end, tmp_path):
     assert effects_of(front_end, tmp_path) == local

@@ -133,6 +133,7 @@ CHEATS = {
 
 
 @pytest.mark.parametrize("kind", CHEATS)
+@pytest.mark.sweep
 def test_a_game_that_could_have_been_played_and_was_not(game, runner, kind):
     cheat, words = CHEATS[kind]
     records = game.records

@@ -15,6 +15,7 @@ def branches(game):
 
 
 @pytest.mark.parametrize("branch", ["master", "game/live"])
+@pytest.mark.sweep
 def test_a_proposal_is_adopted_merged_published_and_linked_on_it(host, branch):
     game = host(settings={"forge.repo": "host/game"}, branch=branch).start()
     pull = game.hub.open_pull("ann", idea())

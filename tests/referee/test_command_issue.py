@@ -77,6 +77,7 @@ def test_a_reply_owed_on_a_full_issue_goes_to_the_one_that_the_host_has_named(ga
     game.assert_sound()
 
 
+@pytest.mark.sweep
 def test_a_full_pull_request_is_still_decided_and_answered(pinned):
     pull = pinned.propose()
     pinned.hub.review("bob", pull)

@@ -246,6 +246,7 @@ def test_a_batch_that_must_be_pushed_in_parts_keeps_its_dice(game, beacon, monke
     assert_not_stored(game, RARE)
 
 
+@pytest.mark.sweep
 def test_where_merges_are_refused_a_proposal_is_adopted_without_one(game):
     pushes.protect(game.hub, linear=True)
     pull = game.propose()

@@ -55,6 +55,7 @@ def assert_move_lands(game):
     "kind",
     [pytest.param(kind, marks=[pytest.mark.sweep] * (kind not in QUICK)) for kind in HOSTILE],
 )
+@pytest.mark.sweep
 def test_a_hostile_rule_holds_up_no_move_and_an_emergency_repeals_it(low, game, kind):
     pull = game.hub.open_pull("ann", changes(enacting(HOSTILE[kind])))
     stuck = game.hub.open_pull("bob", changes(enacting(HOSTILE[kind] + UNDECIDED)))
@@ -231,6 +232,7 @@ def test_a_vote_that_waits_through_a_pause_is_answered(game):
 
 
 @pytest.mark.parametrize("text", ["/join", "/link ann", "/join as ann"])
+@pytest.mark.sweep
 def test_a_stranger_who_keeps_asking_is_answered_once(game, text):
     first = game.game.seq
     for _ in range(2):

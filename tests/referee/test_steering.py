@@ -75,6 +75,7 @@ def test_a_later_round(rolled, beacon, runner):
 
 @pytest.mark.parametrize("has_history", [True, False])
 @pytest.mark.parametrize("first", [5, 7])
+@pytest.mark.sweep
 def test_another_place(rolled, beacon, runner, first, has_history):
     number = rolled.records[-1].dice.seed.round
     keep(rolled.root, beacon, first, number)

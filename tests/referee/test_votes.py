@@ -111,6 +111,7 @@ def test_a_strangers_pull_request_does_not_become_a_move_when_they_join(game):
 
 
 @pytest.mark.parametrize("how", ["rebase", "merge", "description"])
+@pytest.mark.sweep
 def test_votes_and_clock_stand_while_the_changes_stay_the_same(host, how):
     game = host().start(["ann", "bob", "cy", "dee"])
     files = manners("Players are kind.") | {"proposals/why.md": "# Kindness\n"}
@@ -175,6 +176,7 @@ def test_an_early_vote_command_counts_only_on_a_pull_request_of_one_commit(game,
 @pytest.mark.parametrize(
     "words", ["for", "“for”", '"FOR"', "1 “for”", "“1” for", "#1 for", "01 for", "\u00a0for "]
 )
+@pytest.mark.sweep
 def test_however_a_vote_is_written_it_is_not_counted_on_changes_pushed_meanwhile(game, words):
     pull = game.propose()
     game.hub.review("cy", pull)
@@ -239,6 +241,7 @@ def test_an_approval_that_names_a_commit_with_other_changes_is_asked_for_again(g
 
 @pytest.mark.parametrize("back", ["push", "force_push"])
 @pytest.mark.parametrize("by", ["review", "command"])
+@pytest.mark.sweep
 def test_a_vote_is_asked_for_again_if_some_head_since_the_last_run_held_other_changes(
     game, back, by
 ):

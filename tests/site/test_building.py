@@ -46,6 +46,7 @@ def test_mkdocs_builds_the_same_site_from_a_clone_of_the_game(site, tmp_path):
     assert "mkdocs-material" in site.whole("").select_one("[name=generator]")["content"]
 
 
+@pytest.mark.sweep
 def test_mkdocs_uses_the_games_own_copy_of_the_engine_even_in_the_lobby(tmp_path):
     root = tmp_path / "a game"
     assert gitnomic("init", root).exit_code == 0
@@ -59,6 +60,7 @@ def test_mkdocs_uses_the_games_own_copy_of_the_engine_even_in_the_lobby(tmp_path
     assert site.broken_links() == []
 
 
+@pytest.mark.sweep
 def test_the_checkout_builds_its_game_and_not_its_manual(tmp_path):
     result = mkdocs(CHECKOUT, "-d", tmp_path, env=ALONE)
     assert result.returncode == 0, result.stderr
@@ -136,6 +138,7 @@ def free_port():
 @pytest.mark.parametrize(
     "command", ["gitnomic serve --port {}", "mkdocs serve --livereload -a 127.0.0.1:{}"]
 )
+@pytest.mark.sweep
 def test_a_served_site_follows_the_game(new_game, command):
     table, port = new_game(), free_port()
     table.save()

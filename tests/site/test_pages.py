@@ -228,6 +228,7 @@ def test_the_page_for_a_missing_address_works_at_any_depth(site):
 
 
 @pytest.mark.parametrize("name", ["site", "marked_up", "demo", "series"])
+@pytest.mark.sweep
 def test_no_link_is_broken_under_a_sub_path(request, name):
     assert request.getfixturevalue(name).broken_links() == []
 

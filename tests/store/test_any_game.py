@@ -60,6 +60,7 @@ def play_at_random(table, dice, moves):
 
 @pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.sweep)])
 @pytest.mark.parametrize("starter", shipped.starters())
+@pytest.mark.sweep
 def test_any_mix_of_commands_verifies_and_folds_to_the_stored_state(new_game, starter, seed):
     table = new_game(starter, players=NAMES[:4], seed=str(seed))
     play_at_random(table, random.Random(seed), 200)

@@ -64,11 +64,13 @@ def test_a_rule_that_a_proposal_would_grow(game, over):
 
 
 @both_sides
+@pytest.mark.sweep
 def test_a_proposal(game, over):
     propose(game(), over, "2 MB", padded("## Repeal 2\n", limits.PROPOSAL_BYTES + over))
 
 
 @both_sides
+@pytest.mark.sweep
 def test_the_changes_in_a_proposal(game, over):
     count = limits.PROPOSAL_CHANGES + over
     propose(

@@ -59,6 +59,7 @@ def wedged(tmp_path_factory):
     [(False, "do --as ann /tally\n/leave"), (True, "restore"), (False, "upgrade")],
     ids=["a move", "restore in a clone", "upgrade"],
 )
+@pytest.mark.sweep
 def test_a_game_in_which_one_did_is_mended(wedged, tmp_path, runner, copy, command):
     root = tmp_path / "game"
     if copy:
@@ -86,6 +87,7 @@ def test_an_accent_may_come_apart_from_its_letter(new_game):
     game.refused(ZOE, "/join")
 
 
+@pytest.mark.sweep
 def test_an_ascii_locale_spells_every_name(new_game, tmp_path):
     game = new_game(None, ["ann", ZOE], rules={"é1": ADOPT})
     game.save()

@@ -27,6 +27,7 @@ def old(new_game):
     return table
 
 
+@pytest.mark.sweep
 def test_a_corrected_engine_takes_over_at_a_checkpoint(old, own_engine):
     assert own_engine(old.root, "do", "--as", "ref", "/start").returncode == 0
     assert own_engine(old.root, "do", "--as", "ann", "/roll 9d1000").returncode == 0

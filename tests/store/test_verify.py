@@ -69,6 +69,7 @@ def test_a_played_game_verifies_and_so_does_a_clone_with_crlf(played, tmp_path):
     "committed", [False, pytest.param(True, marks=pytest.mark.sweep)], ids=["saved", "committed"]
 )
 @pytest.mark.parametrize("kind", HARM)
+@pytest.mark.sweep
 def test_harm_is_named_and_not_built_on_and_restore_mends_it(played, kind, committed):
     harm, name = HARM[kind]
     before = played.json("status")
