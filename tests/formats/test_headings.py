@@ -2,6 +2,7 @@ import pytest
 
 from gitnomic.formats.headings import NearMiss, read_heading
 from gitnomic.formats.proposalfile import read_draft
+from gitnomic.model.problem import errors
 
 
 def read(text):
@@ -82,3 +83,34 @@ def test_everyday_headings_are_comment(heading):
 def test_a_wide_change_at_the_wrong_level_is_not_taken_for_a_rules_text():
     _, [problem] = read('## Enact A\nWords.\n### Replace "a" with "b" everywhere')
     assert (problem.line, problem.warning) == (3, False)
+
+
+@pytest.mark.parametrize(
+    ("heading", "meant"),
+    [
+        ("Set M-1 lead to 3", "Set M-1 lead = 3"),
+        ("Change M-1 lead = 3", "Set M-1 lead = 3"),
+        ("Set the lead of rule M-1 to 3", "Set M-1 lead = 3"),
+        ("Remove rule 5", "Repeal 5"),
+        ("Repeal of Rule 5", "Repeal 5"),
+        ("Repeal M-1, paragraph 2", "Remove M-1, paragraph 2"),
+        ("Delete the last sentence of 12", "Remove 12, the last sentence"),
+        ("Amendment to M-1", "Amend M-1"),
+        ("Amend M-1 code", "Amend M-1, code"),
+        ("Amend the Coins rule", 'Amend "Coins"'),
+        ("Amend 7 to read", "Amend 7"),
+        ("Addition to M-1", "Add to M-1"),
+        ("Add Coins", "Enact Coins"),
+        ("Create Tea", "Enact Tea"),
+        ("Enactment of Tea", "Enact Tea"),
+        ("Transmutation of I-1", "Transmute I-1"),
+    ],
+)
+def test_a_heading_that_begins_like_a_change_is_told_what_to_write(heading, meant):
+    _, problems = read_draft(f"## {heading}\n\nText.\n", "p.md", {})
+    assert f"`{meant}`" in errors(problems)[0].hint
+
+
+def test_one_that_was_comment_still_is_and_only_warns():
+    draft, problems = read_draft("## Create Tea\n\nTea.\n\n## Repeal 1\n", "p.md", {})
+    assert (len(draft.changes), [(p.line, p.warning) for p in problems]) == (1, [(1, True)])

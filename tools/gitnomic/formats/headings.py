@@ -1,9 +1,11 @@
 """The headings that spell a change."""
 
 import re
+from contextlib import suppress
 
 from gitnomic.formats import terms
 from gitnomic.formats.parts import FORMS, read_part
+from gitnomic.formats.rephrasing import rephrased
 from gitnomic.formats.text import one_line, straight
 from gitnomic.model.problem import closest
 from gitnomic.model.proposal import Change, ChangeKind
@@ -77,9 +79,28 @@ def included(heading: str) -> str | None:
 
 def read_heading(heading: str) -> Change | None:
     """The change that `heading` spells, still without its body; None for any other heading."""
+    change = _read(heading)
+    if change is None:
+        _refuse_near_miss(straight(_bare(heading)))
+    return change
+
+
+def meant_by(heading: str) -> str:
+    """The heading of the change that this one begins like, if that is clear."""
+    for guess in rephrased(straight(_bare(heading))):
+        with suppress(NearMiss):
+            if _read(guess):
+                return guess
+    return ""
+
+
+def _bare(heading: str) -> str:
     written = one_line(heading)
-    if written[:2] in ("**", "__") and written[-2:] == written[:2]:
-        written = written[2:-2]
+    return written[2:-2] if written[:2] in ("**", "__") and written[-2:] == written[:2] else written
+
+
+def _read(heading: str) -> Change | None:
+    written = _bare(heading)
     text = straight(written)
     for kind, form in _FORMS.items():
         bare = text if kind in ("enact", "once") else _OPTIONAL.sub("", text)
@@ -102,10 +123,7 @@ def read_heading(heading: str) -> Change | None:
             value=got.get("value", ""),
             optional=bare != text,
         )
-    if change := _later_change(written):
-        return change
-    _refuse_near_miss(text)
-    return None
+    return _later_change(written)
 
 
 def _later_change(written: str) -> Change | None:
@@ -176,6 +194,10 @@ def _refuse_near_miss(text: str) -> None:
 
 def _near_miss(text: str, word: str, verb: str, usage: str) -> NearMiss:
     hint = f"Write `{usage}`, or reword the heading if it is not a change."
-    if verb != word:
+    if verb != "replace" and (meant := meant_by(text)):
+        hint = f"Did you mean `{meant}`? {hint}"
+    elif verb == "repeal" and re.search(r"\d(?:,| and| &) \S*\d", text):
+        hint = "Write `Repeal RULE` once for each rule."
+    elif verb != word:
         hint = f"Did you mean `{verb.capitalize()}`? {hint}"
     return NearMiss(f"`{text}` nearly spells a change", hint)

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from gitnomic.formats import frontmatter
-from gitnomic.formats.headings import NearMiss, included, read_heading
+from gitnomic.formats.headings import NearMiss, included, meant_by, read_heading
 from gitnomic.formats.markdown import Block, TooManyBlocks, blocks, trimmed
 from gitnomic.formats.rulefile import fence_problems
 from gitnomic.formats.text import one_line
@@ -35,6 +35,8 @@ class Reading:
     needs: list[str] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    # The change that some heading which is only comment begins like.
+    meant: str = ""
 
 
 def too_large(file: str) -> Problem:
@@ -75,6 +77,7 @@ def read_draft(
         return past(limits.PROPOSAL_CHANGES, "changes")
     if not changes and not errors(reading.problems):
         hint = "To make a new rule, put its text under a heading like `## Enact Courtesy`."
+        hint = f"Did you mean `{reading.meant}`?" if reading.meant else hint
         reading.problems.append(Problem("this proposal makes no change", file, 1, hint))
     name = one_line(reading.title or title or (changes[0].heading if changes else ""))
     draft = Draft(
@@ -112,9 +115,13 @@ def _read(text: str, file: str, library: Library, within: tuple[str, ...]) -> Re
             break
         if block.level == 2:
             body = "\n".join(lines[block.end : next(ends)])
+            known = len(reading.problems)
             change = _read_section(block, body, reading, complain, library, within)
             if change:
                 reading.changes.append(replace(change, file=file, line=at))
+            elif len(reading.problems) == known and (meant := meant_by(block.text)):
+                reading.meant, hint = reading.meant or meant, f"Did you mean `{meant}`?"
+                complain("this heading is read as comment, and changes nothing", hint, True)
             elif in_body and not any(word in block.text.casefold() for word in _ASIDES):
                 hint = "To keep it in the rule above, make it a `###` heading."
                 complain("this heading ends the change above; what follows is comment", hint, True)
