@@ -1,7 +1,9 @@
 """The manual's own examples, run as they stand."""
 
+import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 
@@ -60,3 +62,32 @@ def test_every_link_in_the_manual_leads_somewhere():
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
                 assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_the_tutorial_writes_tries_mends_and_proposes_a_rule(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    file, shown, statuses = tmp_path / "coins.md", "", []
+    for block in blocks(page("tutorial.md").partition("## A second rule")[0]):
+        if block.language == "markdown":
+            file.write_text(block.text)
+        elif block.language == "starlark":
+            lines = file.read_text().splitlines(keepends=True)
+            number = int(re.search(r"Make line (\d+) read", page("tutorial.md"))[1])
+            file.write_text("".join([*lines[: number - 1], block.text, *lines[number:]]))
+        elif block.language == "sh":
+            commands = (shlex.split(line)[1:] for line in block.text.splitlines())
+            results = [gitnomic(*words, input="/tip bob 2\nquit\n") for words in commands]
+            shown = "".join(result.output for result in results)
+            statuses.append(max(result.exit_code for result in results))
+        elif block.language == "text":
+            assert [line for line in block.text.splitlines() if line not in shown] == []
+    assert statuses == [0, 1, 0, 0]
+    breaking = gitnomic("-C", "club", "check", "-", input='## Set "Coins" purse = 1')
+    assert (breaking.exit_code, "players.bob.coins is 3" in breaking.stderr) == (0, True)
+
+
+def test_the_library_command_lists_and_shows_what_there_is():
+    listed = json.loads(gitnomic("library", "--json").stdout)
+    assert {"trade", "polls", "board"} <= {entry["name"] for entry in listed}
+    assert "/offer" in gitnomic("library", "trade").stdout
+    assert gitnomic("library", "trad").exit_code == 1

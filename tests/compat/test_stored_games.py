@@ -232,3 +232,25 @@ def test_a_sealed_batch_is_finished_before_an_upgrade(hosted, own_names):
     game.sync()
     assert game.proposal(1).status == "adopted"
     game.assert_sound()
+
+
+def test_faults_examples_and_shared_commands_are_as_they_were_until_an_upgrade(own_names):
+    game, fence = own_names, "\n\nWords.\n\n```starlark\n{}\n```\n".format
+    hut = fence("action('/buy hut', lambda p: 1 // 0)") + "\n```example\nann: /help\n```\n"
+    boat = fence("action('/buy boat', lambda p: None)")
+    game.vote_through(game.propose("ann", f"## Enact Hut{hut}\n## Enact Boat{boat}"))
+    game.vote_through(game.propose("ann", '## Amend "Hut", last paragraph\n\nNo example.'))
+    assert next(r.prose for r in game.game.rules.values() if r.title == "Hut").endswith("example.")
+    for text in ("/buy boat", "/buy hut"):
+        game.refused("ann", text)
+    assert "gitnomic upgrade" in game.refused("ref", "/refire 1").reason
+    for code in ("print(1)", "action('/go <to:home>', lambda p, to: None)"):
+        refusal = game.submit("ann", f"## Enact Later{fence(code)}").record.refusal
+        assert "gitnomic upgrade" in repr(refusal)
+    game.save()
+    verifies(game.root / "tools", game.root)
+    assert game.cli("upgrade").exit_code == 0
+    game.do("ann", "/buy boat")
+    game.refused("ann", "/buy hut")
+    assert len(game["faults"]) == 1
+    assert game.json("verify")["differences"] == []

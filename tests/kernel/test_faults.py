@@ -40,7 +40,7 @@ def enact(code):
         "x = players()",
         "load('prelude', 'players')",
         "action('/vote', lambda p: 0)",
-        "action('/x <a:colour>', lambda p: 0)",
+        "action('/x <a:palyer>', lambda p: 0)",
         "view('V', 3)",
     ],
     ids=lambda code: code[:24],

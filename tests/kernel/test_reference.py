@@ -7,7 +7,7 @@ import pytest
 from gitnomic.engine.lint import KERNEL_HOOKS
 from gitnomic.formats.markdown import blocks
 from gitnomic.store.shipped import PACKAGE
-from tests.support.games import CHECKOUT
+from tests.support.games import CHECKOUT, rule
 
 PAGE = (CHECKOUT / "docs" / "rule-code.md").read_text()
 FENCES = [block for block in blocks(PAGE) if block.kind == "fence"]
@@ -34,3 +34,23 @@ def test_the_reference_names_every_function_of_the_script_api():
 
 def test_the_reference_gives_every_hook_of_the_kernel_with_its_arguments():
     assert [name for name, args in KERNEL_HOOKS.items() if f"{name}({args})" not in PAGE] == []
+
+
+def test_the_reference_gives_the_type_of_every_argument():
+    head, _, rest = PAGE.partition("## Arguments")
+    typed = set(re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\|[^|]*", rest.split("##")[0]))))
+    source = "".join(path.read_text() for path in (PACKAGE / "sandbox").glob("*.star"))
+    known = {*KERNEL_HOOKS, *re.findall(r"(?m)^def ([a-z]\w*[a-z])\(", source)}
+    rows = [line for line in head.split("\n") if line.startswith("|")]
+    first_cells = " ".join(row.split(" | ")[0] for row in rows)
+    calls = [args for name, args in re.findall(r"`(\w+)\(([^`]*)\)`", first_cells) if name in known]
+    names = {re.match(r"\W*(\w*)", arg)[1] for args in calls for arg in args.split(",")}
+    assert len(names) > 40
+    assert names - typed - {""} == set()
+
+
+def test_players_sit_down_after_on_begin_at_the_start_and_before_it_later(bare):
+    code = "def on_begin():\n    shared('seen', []).append(players())"
+    game = bare(rule(code))
+    game.propose("ann", f"## Enact Later\n\nWords.\n\n```starlark\n{code}\n```\n")
+    assert game["state.seen"] == [[], ["ann", "bob", "cy"]]

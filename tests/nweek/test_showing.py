@@ -126,7 +126,7 @@ def test_the_digest_of_a_game_with_no_clock_gives_dates_and_shows_direct_edits(n
 
 
 def test_the_tutorial_adds_a_knight_in_under_25_lines(nweek, tmp_path):
-    page = blocks((CHECKOUT / "docs" / "tutorial.md").read_text())
+    page = blocks((CHECKOUT / "docs" / "tutorial.md").read_text().partition("a Knight\n")[2])
     proposal = next(block.text for block in page if block.language == "markdown")
     assert len(proposal.splitlines()) < 25
     assert proposal == (STORY.parent / "knight.md").read_text()

@@ -20,12 +20,11 @@ from gitnomic.model.inputs import Propose
 from gitnomic.model.problem import Invalid, Problem, Unavailable
 from gitnomic.model.record import Refusal
 from gitnomic.model.values import Json
-from gitnomic.play import moves, reading
+from gitnomic.play import checking, moves, reading
 from gitnomic.play.founding import Founding, found
 from gitnomic.play.messages import Message
 from gitnomic.play.runner import Runner
 from gitnomic.play.table import Outcome, Table, stored_table
-from gitnomic.play.trial import trial
 from gitnomic.play.verify import verify
 from gitnomic.store import shipped
 from gitnomic.store.files import find_root, read_config
@@ -99,8 +98,8 @@ class Game:
         return dict(_plain(json_output.status(game, json_output.as_of(game, config, _now()))))
 
     def rules(self) -> list[Json]:
-        rules = books.in_reading_order(reading.current(self.folder).rules)
-        return [_plain(json_output.rule(rule)) for rule in rules]
+        game = reading.current(self.folder)
+        return [_plain(json_output.rule(rule, game)) for rule in books.in_reading_order(game.rules)]
 
     def proposals(self) -> list[Json]:
         every = reading.all_proposals(self.folder, read_game(self.folder))
@@ -119,15 +118,15 @@ class Game:
         name = seat.name if seat else name
         return list(_plain(duties.of_player(game, name, declared.get(name, ()))))
 
-    def check(self, text: str) -> dict[str, Json]:
-        """Tries a proposal without making it."""
-        game = reading.current(self.folder)
+    def check(self, text: str, *, who: str = "") -> dict[str, Json]:
+        """Tries a proposal without making it. With `who`, the rules must allow them to."""
+        config, game = read_config(self.folder), reading.current(self.folder)
         try:
             read = moves.draft_of_text(text, game)
-            draft = moves.complete(read, self._runner, game)
-            return _verdict([*read[1], *self._runner.ask(trial, game, draft).problems])
+            result, problems = checking.of_proposal(self._runner, game, config, read, who, _now())
         except Invalid as invalid:
-            return _verdict(invalid.problems)
+            return _verdict(invalid.problems) | {"examples": []}
+        return _verdict(problems) | {"examples": _plain(result.examples)}
 
     def do(self, who: str | Identity, text: str, *, id: str = "") -> Result:
         """Gives a command, or several on lines of their own."""

@@ -8,10 +8,12 @@ import click
 from gitnomic.cli import context, output, record_output
 from gitnomic.cli.playing import piped_proposal
 from gitnomic.engine import queries
+from gitnomic.engine.outline import Trial
+from gitnomic.model.config import Config
+from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem, errors
-from gitnomic.play import mending, moves, reading
+from gitnomic.play import checking, mending, moves, reading
 from gitnomic.play.runner import Runner
-from gitnomic.play.trial import trial
 from gitnomic.store import landing
 from gitnomic.store.files import read_config, read_rules
 from gitnomic.store.store import opened, read_game
@@ -20,6 +22,7 @@ from gitnomic.views import changes
 
 @click.command()
 @context.json_option
+@context.author_option("Refuse it if the rules would not let this player propose it.")
 @click.option("--branch", help="Preview what this git branch changes.")
 @click.option("--with-needs", is_flag=True, help="Bundle what it needs from the library.")
 @click.argument(
@@ -28,7 +31,9 @@ from gitnomic.views import changes
     metavar="[FILE | - | library:NAME]",
     shell_complete=context.complete_file,
 )
-def check(as_json: bool, branch: str | None, with_needs: bool, source: str | None) -> None:
+def check(
+    as_json: bool, name: str, branch: str | None, with_needs: bool, source: str | None
+) -> None:
     """Validate the game, or preview a proposal.
 
     The file may hold the whole ruleset, edited. `-` reads it from standard input.
@@ -36,20 +41,36 @@ def check(as_json: bool, branch: str | None, with_needs: bool, source: str | Non
     root = context.root()
     problems: list[Problem] = []
     rule_file = source is not None and _is_rule_file(root, context.beside(source) / source)
+    is_of_game, config, result = (source is None or rule_file) and branch is None, Config(), Trial()
+    if name and is_of_game:
+        raise click.UsageError("--as goes with a proposal: give a FILE, library:NAME or --branch.")
     try:
-        read_config(root)
+        config = read_config(root)
     except Invalid as invalid:
         problems += invalid.problems
     try:
         with Runner() as runner:
-            if (source is None or rule_file) and branch is None:
+            if is_of_game:
                 problems += _check_game(root, runner)
             else:
-                problems += _preview(root, runner, source, branch, with_needs, as_json)
+                game = reading.current(root)
+                read = offered(source, branch, game, with_needs)
+                result, found = checking.of_proposal(
+                    runner, game, config, read, name, context.now()
+                )
+                problems += found
+                if not (errors(result.problems) or as_json):
+                    output.line(read[0].title, bold=True)
+                    record_output.changes(changes.of_proposal(game, read[0], result), False)
     except Invalid as invalid:
         problems += invalid.problems
-    what = "The game" if (source is None or rule_file) and branch is None else "The proposal"
-    output.conclude(problems, as_json, f"{what} is valid.")
+    if is_of_game:
+        output.conclude(problems, as_json, "The game is valid.")
+    else:
+        doubt = ", but code failed in the trial run" if result.faults else ""
+        output.conclude(
+            problems, as_json, f"The proposal is valid{doubt}.", examples=result.examples
+        )
 
 
 def _is_rule_file(root: Path, path: Path) -> bool:
@@ -60,6 +81,8 @@ def _check_game(root: Path, runner: Runner) -> list[Problem]:
     rules, problems = read_rules(root)
     game = read_game(root)
     problems += runner.ask(queries.code_problems, game, rules)
+    if not errors(problems):
+        problems += checking.of_game(runner, reading.with_rules(root, game))
     if not rules:
         problems.append(Problem("there are no rules", "rules", 1, "Add rules/1.md.", True))
     if landing.git_folder(root):
@@ -71,22 +94,12 @@ def _check_game(root: Path, runner: Runner) -> list[Problem]:
     return sorted(problems, key=lambda problem: (problem.file, problem.line))
 
 
-def _preview(
-    root: Path, runner: Runner, source: str | None, branch: str | None, needs: bool, quiet: bool
-) -> list[Problem]:
-    game = reading.current(root)
+def offered(source: str | None, branch: str | None, game: Game, with_needs: bool) -> moves.Read:
     if source is None:
-        draft, problems = moves.draft_from_branch(root, branch or "")
-    elif source == "-":
-        draft, problems = moves.draft_of_text(piped_proposal(), game, needs)
-    else:
-        draft, problems = moves.draft_from(source, context.beside(source), game, needs)
-    moves.complete((draft, problems), runner, game)
-    result = runner.ask(trial, game, draft)
-    if not errors(result.problems) and not quiet:
-        output.line(draft.title, bold=True)
-        record_output.changes(changes.of_proposal(game, draft, result))
-    return [*problems, *result.problems]
+        return moves.draft_from_branch(context.root(), branch or "")
+    if source == "-":
+        return moves.draft_of_text(piped_proposal(), game, with_needs)
+    return moves.draft_from(source, context.beside(source), game, with_needs)
 
 
 @click.command()

@@ -51,6 +51,12 @@ def actor_option(command: F) -> F:
     return option(command)
 
 
+def author_option(help_: str) -> Callable[[F], F]:
+    return click.option(
+        "--as", "name", default="", metavar="NAME", help=help_, shell_complete=_names
+    )
+
+
 def _names(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
     try:
         game = read_game(find_root(Path(ctx.find_root().params.get("folder") or ".")))

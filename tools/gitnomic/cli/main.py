@@ -32,6 +32,7 @@ COMMANDS = {
     "show": "show",
     "digest": "digest",
     "check": "checking",
+    "try": "trying",
     "verify": "verify",
     "restore": "checking",
     "accept": "checking",

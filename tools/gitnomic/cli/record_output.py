@@ -1,11 +1,13 @@
 """Telling a person what an input did, and what a proposal would do."""
 
+from msgspec.structs import replace
+
 from gitnomic.cli import output
 from gitnomic.model import clock, effects, values
 from gitnomic.model.game import Game
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.record import Record
-from gitnomic.views import narration
+from gitnomic.views import examples, failures, narration
 from gitnomic.views.changes import Changes, RuleChange
 from gitnomic.views.narration import Movement
 
@@ -50,7 +52,8 @@ def standing(proposal: Proposal) -> None:
         output.hint(f"Vote: gitnomic vote --as {waiting[0]} {proposal.number} for")
 
 
-def changes(found: Changes) -> None:
+def changes(found: Changes, with_failures: bool = True) -> None:
+    """Without `with_failures`, the caller tells of faults and of examples that fail."""
     for name, value in found.draft.meta.items():
         output.line(f"The proposal is marked {name}: {values.show(value)}", fg="yellow")
     for change in found.rules:
@@ -62,8 +65,13 @@ def changes(found: Changes) -> None:
         output.heading("In a trial run with dummy dice")
         movements(found.movements)
     output.line()
-    warnings = [f"In the trial run a rule fails: {fault}" for fault in found.faults]
-    warnings += [f"If adopted now it would be void. {found.void}"] if found.void else []
+    if summary := examples.summary(found.examples):
+        output.line(summary)
+    failed = [examples.problem(played) for played in found.examples if played.failure]
+    if with_failures:
+        output.problems(map(failures.in_trial, found.faults))
+        output.problems(replace(problem, warning=True) for problem in failed)
+    warnings = [f"If adopted now it would be void. {found.void}"] if found.void else []
     warnings += ["If adopted now it would end the game."] if found.ends_game else []
     warnings += ["After this, no further proposal could be adopted."] if found.unplayable else []
     warnings += [f"In the trial run rule {ref} had to be suspended." for ref in found.suspended]

@@ -4,6 +4,7 @@ import click
 
 from gitnomic.cli import context, output
 from gitnomic.engine import books
+from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.rule import Rule
 from gitnomic.play import reading
@@ -22,15 +23,15 @@ def rules(as_json: bool, code: bool, name: str | None) -> None:
     except books.NoSuchRule as missing:
         raise Invalid(Problem(missing.args[0], hint=missing.args[1])) from None
     if as_json:
-        output.json([json_output.rule(rule) for rule in found])
+        output.json([json_output.rule(rule, game) for rule in found])
         return
     for rule in found:
-        _rule(rule, code)
+        _rule(game, rule, code)
 
 
-def _rule(rule: Rule, code: bool) -> None:
+def _rule(game: Game, rule: Rule, code: bool) -> None:
     output.heading(f"{rule.ref}  {rule.title}")
-    marks = ["mutable" if rule.mutable else "immutable", json_output.enforcement(rule)]
+    marks = ["mutable" if rule.mutable else "immutable", json_output.enforcement(rule, game)]
     marks += [f"revision {rule.revision}"] if rule.revision else []
     marks += [f"{name} = {tables.cell(value)}" for name, value in rule.settings.items()]
     output.line(" · ".join(marks), dim=True)

@@ -8,7 +8,7 @@ from gitnomic.model.display import TablePanel
 from gitnomic.model.game import Game
 from gitnomic.store.files import read_config
 from gitnomic.store.store import read_game
-from gitnomic.views import duties, json_output, narration, tables
+from gitnomic.views import duties, failures, json_output, narration, tables
 
 _LONGEST_VALUE = 100
 
@@ -70,10 +70,14 @@ def _business(game: Game) -> None:
     if polls:
         output.line()
         output.table(TablePanel(("Poll", "Question", "Yet to answer"), polls))
-    notes = [
-        f"Task until {duty.commands[0]}: {duty.text}" if duty.kind == "task" else duty.text
-        for duty in duties.of_referee(game)
-    ]
-    if notes:
+    if owed := duties.of_referee(game):
         output.heading("For the referee")
-        output.line("\n".join(notes))
+    for duty in owed:
+        is_task = duty.kind == "task"
+        output.line(f"Task until {duty.commands[0]}: {duty.text}" if is_task else duty.text)
+        for found in failures.warnings(game, game.rules[duty.rule]) if duty.rule else ():
+            output.hint(f"{found.file}:{found.line}: {found.message}")
+        if duty.kind == "mend" and duty.commands:
+            output.hint(
+                f"Once it is mended, or if it needs no mending: {' or '.join(duty.commands)}"
+            )

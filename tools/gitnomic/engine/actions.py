@@ -1,10 +1,11 @@
 """The commands and line patterns that rules define."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from gitnomic.engine.arguments import first_fit, read_argument
+from gitnomic.engine.arguments import first_fit, nearest, read_argument
 from gitnomic.engine.index import Hook, Index
 from gitnomic.engine.run import Refuse, Run, refuse
 from gitnomic.formats.usage import match_pattern
@@ -43,10 +44,9 @@ def permit(game: Game, actor: Actor, who: str, rule: str = "") -> None:
 
 
 def defining(index: Index, verb: str) -> list[Hook]:
-    """Each usage of `/verb` in the first rule that defines it."""
+    """Each usage of `/verb` that the rules give, in order of precedence."""
     hooks = [h for h in index.actions if h.signature and h.signature.verb == verb]
-    hooks = [hook for hook in hooks if hook.entry.kind == "action"]
-    return [hook for hook in hooks if hook.rule.key == hooks[0].rule.key]
+    return [hook for hook in hooks if hook.entry.kind == "action"]
 
 
 def matching(game: Game, index: Index, line: str) -> tuple[Hook, list[str]] | None:
@@ -61,12 +61,17 @@ def matching(game: Game, index: Index, line: str) -> tuple[Hook, list[str]] | No
 
 def run_command(run: Run, actor: Actor, hooks: list[Hook], text: str) -> None:
     """Runs the first usage that the arguments fit."""
+    hooks = [h for h in hooks if run.terms.shared_commands or h.rule.key == hooks[0].rule.key]
+    signatures = [hook.signature for hook in hooks if hook.signature]
     try:
-        place, args = first_fit(run.game, [h.signature for h in hooks if h.signature], text)
+        place, args = first_fit(run.game, signatures, text)
     except Refuse as refused:
-        permit(run.game, actor, hooks[0].entry.who, hooks[0].rule.ref)
-        raise Refuse(replace(refused.refusal, rule=hooks[0].rule.ref)) from None
-    _perform(run, actor, hooks[place], args)
+        meant = hooks[nearest(signatures, text)[0]].rule.key
+        first = next(hook for hook in hooks if hook.rule.key == meant)
+        permit(run.game, actor, first.entry.who, first.rule.ref)
+        raise Refuse(replace(refused.refusal, rule=first.rule.ref)) from None
+    others = {signature.arity for signature in signatures if run.terms.shared_commands}
+    _perform(run, actor, hooks[place], args, others - {len(args)})
 
 
 def run_pattern(run: Run, actor: Actor, hook: Hook, words: list[str]) -> None:
@@ -76,12 +81,17 @@ def run_pattern(run: Run, actor: Actor, hook: Hook, words: list[str]) -> None:
     _perform(run, actor, hook, [read_argument(run.game, slot, word, usage) for slot, word in slots])
 
 
-def _perform(run: Run, actor: Actor, hook: Hook, args: list[Json]) -> None:
+def _perform(
+    run: Run, actor: Actor, hook: Hook, args: list[Json], others: Set[int] = frozenset()
+) -> None:
+    """A guard that was written for one of the `others` numbers of arguments is not asked."""
     assert hook.signature
     permit(run.game, actor, hook.entry.who, hook.rule.ref)
     notice(run, actor)
     run.guard("action", actor.name, hook.signature.verb)
-    run.guard(hook.signature.verb.replace("-", "_"), actor.name, *args)
+    for guard in run.hooks(f"guard_{hook.signature.verb.replace('-', '_')}"):
+        if not (others and len(guard.program.parameters(guard.entry) or ()) - 1 in others):
+            run.insist(guard, [actor.name, *args], read_only=True)
     run.insist(hook, [actor.name, *args])
 
 

@@ -1,14 +1,15 @@
 """Applying a proposal's changes to the rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from gitnomic.engine import books, lint, placing
-from gitnomic.engine.index import load_rule
+from gitnomic.engine.index import is_too_new, load_rule
 from gitnomic.engine.run import Run
 from gitnomic.formats import rewrite
+from gitnomic.formats.examples import have_same_words
 from gitnomic.formats.rulefile import ID, read_rule
 from gitnomic.model import limits
 from gitnomic.model.problem import Invalid, Problem, errors, suggest
@@ -75,10 +76,10 @@ def _plan(run: Run, proposal: Proposal) -> Plan:
             return result
     changed = [key for key in result.causes if key in result.rules]
     for key in changed:
-        result.rules[key] = revised(run.game.rules.get(key), result.rules[key])
+        result.rules[key] = revised(run.game.rules.get(key), result.rules[key], run.terms.examples)
     loading = [(result.rules[key], result.causes[key]) for key in changed]
     for rule, causes in [*loading, *((once, [change]) for once, change in result.onces)]:
-        found = load_problems(run.sandbox, rule, causes) or _too_new(run, rule, causes)
+        found = load_problems(run.sandbox, rule, causes) or too_new(run, rule, causes)
         result.problems += found
         # Each kill costs seconds and a new process, and one is enough to refuse the proposal.
         if found and run.sandbox.killed:
@@ -87,13 +88,13 @@ def _plan(run: Run, proposal: Proposal) -> Plan:
     return result
 
 
-def _too_new(run: Run, rule: Rule, causes: list[Change]) -> list[Problem]:
+def too_new(run: Run, rule: Rule, causes: list[Change]) -> list[Problem]:
     """A name that was the rule's own when the proposal opened may be gone by its adoption."""
-    if not (run.terms.lacks and run.sandbox.calls_for(rule.code, rule.settings, run.terms.lacks)):
+    if not (run.terms.lacks and is_too_new(run.sandbox, rule, run.terms.lacks)):
         return []
-    message = f"the code of rule {rule.ref} uses a name that this game's engine lacks"
+    message = f"the code of rule {rule.ref} uses something that this game's engine lacks"
     hint = "Ask the host to run `gitnomic upgrade`."
-    return [Problem(message, causes[-1].file, causes[-1].line, hint)]
+    return [Problem(message, *((causes[-1].file, causes[-1].line) if causes else ("", 0)), hint)]
 
 
 def _excess(result: Plan) -> str:
@@ -122,11 +123,12 @@ def _unmet(proposal: Proposal, rules: books.Rules) -> list[Problem]:
     return [Problem(message, proposal.draft.file, 1, hint)]
 
 
-def revised(old: Rule | None, new: Rule) -> Rule:
+def revised(old: Rule | None, new: Rule, examples: bool = True) -> Rule:
     """`new` with its revision and its marks, given what it was before."""
     if old is None or (old.source, old.ref) == (new.source, new.ref):
         return old or new
-    recoded, reworded = not new.has_code_of(old), not new.has_words_of(old)
+    recoded = not new.has_code_of(old)
+    reworded = not (have_same_words(old, new) if examples else new.has_words_of(old))
     return replace(
         new,
         revision=old.revision + 1,
@@ -184,7 +186,7 @@ def _alter(run: Run, proposal: Proposal, result: Plan, change: Change, old: Rule
         rule = placing.moved(run, proposal, result.rules, change, old)
         return _keep(result, rule, replace(change, value=rule.book))
     result.read += max(len(old.source), _LINE_BYTES * old.source.count("\n"))
-    source = rewrite.rewritten(old, change)
+    source = rewrite.rewritten(old, change, run.terms.examples)
     if source == old.source and change.kind in ("replace", "replace-everywhere"):
         return None
     rule = replace(_read(source, old.book, old.id, change), key=old.key)
@@ -274,7 +276,7 @@ def load_problems(sandbox: Sandbox, rule: Rule, causes: list[Change]) -> list[Pr
     try:
         load_rule(sandbox, rule)
     except ScriptError as error:
-        file, line = _placer(rule, causes)(error.line)
+        file, line = placer(rule, causes)(error.line)
         titled = f"rule {rule.ref} ({rule.title})" if rule.title else f"rule {rule.ref}"
         name = titled if rule.source else "Once"
         return [Problem(f"the code of {name} does not load: {error}", file, line, error.hint)]
@@ -285,20 +287,30 @@ def load_warnings(
     sandbox: Sandbox, rule: Rule, causes: list[Change], rules: books.Rules
 ) -> list[Problem]:
     """Doubts about code that loads."""
-    place = _placer(rule, causes)
+    place = placer(rule, causes)
     found = lint.doubts(load_rule(sandbox, rule), rules)
     return [Problem(message, *place(line), hint, True) for line, message, hint in found]
 
 
-def _placer(rule: Rule, causes: list[Change]) -> Callable[[int], tuple[str, int]]:
+def placer(
+    rule: Rule, causes: Sequence[Change], or_its_own: bool = False
+) -> Callable[[int], tuple[str, int]]:
+    """From a line of the rule's code to its place in the file that the player wrote.
+
+    A line that no change brings is placed at the last change, or else in the rule's own file.
+    """
+
     def place(line: int) -> tuple[str, int]:
         if not causes or not rule.source:
             return causes[0].file if causes else rule.path, line
         block = next((code for code in reversed(rule.code) if code.line <= line), rule.code[0])
-        for change in reversed(causes):
-            if (at := change.body.find(block.text)) >= 0:
-                first = max(change.body_line, 1) + change.body.count("\n", 0, at)
-                return change.file, first + line - block.line
-        return causes[-1].file, causes[-1].line
+        # `Add to RULE, code` brings only the end of a block.
+        rest = block.text.split("\n", max(line - block.line, 0))[-1]
+        for text, offset in ((block.text, line - block.line), (f"\n{rest}", 1)):
+            for change in reversed(causes) if text.strip() else ():
+                if (at := change.body.find(text)) >= 0:
+                    first = max(change.body_line, 1) + change.body.count("\n", 0, at)
+                    return change.file, first + offset
+        return (rule.path, line) if or_its_own else (causes[-1].file, causes[-1].line)
 
     return place

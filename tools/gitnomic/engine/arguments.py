@@ -26,10 +26,22 @@ def first_fit(
             return place, read_arguments(game, signature, _numbered(signature, text, about))
         except Refuse as refused:
             failures.append(refused)
+    failures = [failures[place] for place in nearest(signatures, text)]
     near = next((failure for failure in failures if isinstance(failure, NearMiss)), None)
     usages = " or ".join(signature.shown for signature in signatures)
     failure = failures[-1] if text.strip() else failures[0]
     raise near or Refuse(replace(failure.refusal, hint=f"Write {usages}"))
+
+
+def nearest(signatures: Sequence[Signature], text: str) -> list[int]:
+    """The places of the usages that have the most of their fixed words in `text`."""
+    words = text.casefold().split()
+    counts = [
+        sum(word in slot.choices for slot, word in zip(signature.slots, words, strict=False))
+        for signature in signatures
+    ]
+    most = max(counts)
+    return [place for place, count in enumerate(counts) if count == most]
 
 
 def _numbered(signature: Signature, text: str, about: int | None) -> str:

@@ -4,7 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from gitnomic.engine import actions, ballots, identities, polls, proposals, refereeing, roster
+from gitnomic.engine import (
+    actions,
+    ballots,
+    identities,
+    polls,
+    proposals,
+    reach,
+    refereeing,
+    roster,
+)
 from gitnomic.engine.actions import Actor
 from gitnomic.engine.index import Index
 from gitnomic.engine.run import Run, refuse
@@ -112,7 +121,8 @@ def _poll_row(poll: Poll) -> tuple[int, str, str, str]:
 
 def _help(run: Run, actor: Actor, command: Command, verb: str | None) -> None:
     wanted = f"/{(verb or '').casefold().removeprefix('/')}"
-    found = [usage for usage in usages(run.index) if actor.referee or usage.who != "referee"]
+    every = usages(run.index, run.terms.shared_commands)
+    found = [usage for usage in every if actor.referee or usage.who != "referee"]
     found = [usage for usage in found if usage.usage.split()[0] == wanted] or found
     rules = run.game.rules
     rows = tuple((u.usage, u.help, rules[u.rule].ref if u.rule else "") for u in found)
@@ -202,6 +212,13 @@ _KERNEL = [
     *(Kernel(*row, "referee", _UNTIL_THE_END) for row in refereeing.ROSTER_COMMANDS),
     *(Kernel(*row, "referee") for row in refereeing.COMMANDS),
     Kernel(
+        "/refire <rule:text>",
+        "Fire a rule's one-off timers again, after they faulted.",
+        refereeing.refire,
+        "referee",
+        since=2,
+    ),
+    Kernel(
         "/adjust <change:text>",
         "Keep the books: PATH = JSON, += or -=, and an optional `because …`.",
         refereeing.adjust,
@@ -237,13 +254,13 @@ def defining(index: Index, verb: str) -> list[Kernel]:
     return [] if actions.defining(index, verb) else _BY_VERB.get(verb, [])
 
 
-def usages(index: Index) -> list[Usage]:
+def usages(index: Index, shared: bool = True) -> list[Usage]:
     """Every command that can be given: the rules' first, then the kernel's."""
+    dead = [hook for hook, _ in reach.unreachable(index, shared)]
     found = [
         Usage(hook.signature.shown, hook.entry.help, hook.entry.who, hook.rule.key)
         for hook in index.actions
-        if hook.signature
-        and (hook.signature.regex or hook in actions.defining(index, hook.signature.verb))
+        if hook.signature and hook not in dead
     ]
     found += [
         Usage(hook.signature.shown, hook.entry.help, "players", hook.rule.key)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from gitnomic.engine import amend, script_api
+from gitnomic.engine import amend, index, script_api
 from gitnomic.engine.commands import VOTE_AS_SPOKEN, Kernel
 from gitnomic.engine.index import Index, Indexer
 from gitnomic.engine.parser import KernelCall, parse
@@ -16,7 +16,7 @@ from gitnomic.engine.run import Run, Terms
 from gitnomic.model import limits
 from gitnomic.model.config import FORMAT
 from gitnomic.model.game import Game
-from gitnomic.model.inputs import OVERTIME, Command, Edit, Input, Propose, Refused, Start
+from gitnomic.model.inputs import OVERTIME, Adopt, Command, Edit, Input, Propose, Refused, Start
 from gitnomic.model.proposal import Draft, Proposal
 from gitnomic.model.rule import Rule
 
@@ -25,18 +25,31 @@ _FIRST_KINDS = ("enact", "amend", "add", "remove", "set", "repeal", "transmute",
 # The part of the script API that format 1 lacks.
 LATER_NAMES = frozenset(
     {
-        *("choice", "same_as", "cast", "outcome_of", "text_of", "sha256"),
+        *("choice", "same_as", "cast", "outcome_of", "text_of", "sha256", "print"),
         *("open_poll", "close_poll", "poll", "polls"),
         *("round_number", "end_round", "repeal_book", "clear_state", "replace_term"),
     }
 )
 _LATER_NAME = re.compile(rf"\b(?:{'|'.join(sorted(LATER_NAMES))})\b")
+_FIRST_TERMS = Terms(
+    budgets=False,
+    quiet_emergencies=False,
+    later_api=False,
+    lasting_faults=False,
+    shared_commands=False,
+    examples=False,
+    lacks=LATER_NAMES,
+)
 
 
 def terms(game: Game, given: Input) -> Terms:
     is_new = max(game.format, given.format) >= 2
-    lacks = frozenset() if is_new else LATER_NAMES
-    return Terms(budgets=is_new, quiet_emergencies=is_new, later_api=is_new, lacks=lacks)
+    return Terms() if is_new else _FIRST_TERMS
+
+
+def terms_now(game: Game) -> Terms:
+    """Until its first record a game does not know its format, and is taken to be new."""
+    return Terms() if game.format >= 2 or not game.seq else _FIRST_TERMS
 
 
 def has(game: Game, kernel: Kernel) -> bool:
@@ -59,8 +72,8 @@ def _needed(indexer: Indexer, game: Game, given: Input) -> int:
         return 2
     match given.move:
         case Command(text, _, about):
-            index = Index() if game.phase == "lobby" else indexer.index(game.rules)
-            call = parse(game, index, text, about)
+            hooks = Index() if game.phase == "lobby" else indexer.index(game.rules)
+            call = parse(game, hooks, text, about)
             if not isinstance(call, KernelCall):
                 return 1
             # No rule of format 1 defines a choice, so the usual refusal says what is wrong.
@@ -68,6 +81,8 @@ def _needed(indexer: Indexer, game: Game, given: Input) -> int:
             return 1 if is_no_vote else call.kernel.since
         case Propose(draft):
             return 2 if is_too_new(indexer, game, draft) else 1
+        case Adopt():
+            return 2
         case Start(rules=rules) | Edit(rules=rules):
             return 2 if _use_later_names(indexer, rules or ()) else 1
     return 1
@@ -85,10 +100,11 @@ def is_too_new(indexer: Indexer, game: Game, draft: Draft) -> bool:
         return False
     run = Run(game, None, indexer, script_api.call)
     run.unstoppable, run.heard = True, frozenset()
+    run.terms = Terms(examples=False)
     plan = amend.plan(run, Proposal(game.last_number + 1, "", draft, game.time, game.time))
     changed = (plan.rules[key] for key in plan.causes if key in plan.rules)
     return _use_later_names(indexer, [*changed, *(once for once, _ in plan.onces)])
 
 
 def _use_later_names(indexer: Indexer, rules: Sequence[Rule]) -> bool:
-    return any(indexer.sandbox.calls_for(r.code, r.settings, LATER_NAMES) for r in rules)
+    return any(index.is_too_new(indexer.sandbox, rule, LATER_NAMES) for rule in rules)

@@ -1,6 +1,7 @@
 """The hooks of a ruleset, loaded and in order of precedence."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass, field
 
 from gitnomic.engine.books import Rules, by_precedence
@@ -34,6 +35,8 @@ class Index:
     # Each way of voting by its name, and what runs as one is cast by its rule's key and its name.
     choices: dict[str, Hook] = field(default_factory=dict)
     castings: dict[tuple[str, str], Hook] = field(default_factory=dict)
+    # Each way of voting whose name was taken, with the one that has it.
+    outbid: list[tuple[Hook, Hook]] = field(default_factory=list)
 
     def add(self, hook: Hook) -> None:
         name = hook.signature.verb if hook.signature else hook.entry.name
@@ -45,7 +48,8 @@ class Index:
             case "action" | "pattern":
                 self.actions.append(hook)
             case "choice":
-                self.choices.setdefault(name, hook)
+                if (first := self.choices.setdefault(name, hook)) is not hook:
+                    self.outbid.append((hook, first))
             case "casting":
                 self.castings.setdefault((hook.rule.key, name), hook)
 
@@ -56,6 +60,18 @@ def load_rule(sandbox: Sandbox, rule: Rule) -> list[Hook]:
         return []
     program = sandbox.load(rule.code, rule.settings)
     return [Hook(rule, program, entry, _signature(program, entry)) for entry in program.entries]
+
+
+def is_too_new(sandbox: Sandbox, rule: Rule, names: Set[str]) -> bool:
+    """Whether its code calls for any of those names, or has a usage that format 1 cannot read."""
+    if sandbox.calls_for(rule.code, rule.settings, names):
+        return True
+    try:
+        return any(
+            h.signature and h.signature.has_a_choice_of_one for h in load_rule(sandbox, rule)
+        )
+    except ScriptError:
+        return False
 
 
 def raised_by_rules(hook: str, rules: Rules) -> bool:

@@ -7,6 +7,7 @@ from gitnomic.engine.books import Rules
 from gitnomic.engine.index import Hook, raised_by_rules
 from gitnomic.model.problem import closest
 from gitnomic.model.rule import LATER_HOOKS
+from gitnomic.sandbox.program import PLAIN_DEF
 
 # The arguments that the kernel gives each hook that it calls.
 KERNEL_HOOKS = {
@@ -44,7 +45,6 @@ KERNEL_HOOKS = {
     "adjust_tally": "tally, p",
     "adjust_gain": "amount, player, name",
 }
-_PLAIN_DEF = re.compile(r"def +(\w+) *\(([\w ,]*)\)")
 
 
 def doubts(hooks: list[Hook], rules: Rules) -> Iterator[tuple[int, str, str]]:
@@ -57,7 +57,7 @@ def doubts(hooks: list[Hook], rules: Rules) -> Iterator[tuple[int, str, str]]:
             given = ", ".join([first, *(s.name for s in hook.signature.slots if s.name)])
         elif name in LATER_HOOKS and raised_by_rules(name, rules):
             continue
-        written = _PLAIN_DEF.match(hook.program.source.split("\n")[line - 1])
+        written = PLAIN_DEF.match(hook.program.source.split("\n")[line - 1])
         if given is not None and written and _count(written[2]) != _count(given):
             message = f"`{written[1]}` would fail whenever it is called"
             yield line, message, f"Write `def {written[1]}({given}):`."

@@ -7,10 +7,12 @@ from gitnomic.engine import adoption, choices, polls, rounds, script_values, vot
 from gitnomic.engine.run import Refuse, Run, refuse
 from gitnomic.model import limits, values
 from gitnomic.model.effects import Closed, Headline, Opened, Said, Voted
+from gitnomic.model.game import Game
 from gitnomic.model.inputs import Propose
-from gitnomic.model.proposal import Cast, Choice, Proposal, Status
+from gitnomic.model.proposal import Cast, Choice, Draft, Proposal, Standing, Status
 from gitnomic.model.values import Json
 
+_NO_CHANGE = "This proposal would change nothing in the game as it stands."
 _ENDINGS = {
     "adopted": "is adopted",
     "rejected": "is rejected",
@@ -97,7 +99,7 @@ def propose(run: Run, author: str, move: Propose) -> None:
         )
     plan = adoption.valid_plan(run, proposal)
     if not plan.changes:
-        refuse("This proposal would change nothing in the game as it stands.")
+        refuse(_NO_CHANGE)
     proposal = replace(proposal, draft=replace(move.draft, changes=tuple(plan.changes)))
     guard(run, "proposal", proposal)
     adoption.guard_changes(run, proposal, plan)
@@ -112,6 +114,41 @@ def propose(run: Run, author: str, move: Propose) -> None:
         ]
         run.emit(replace(headline(proposal), to=tuple(again)))
         tell(run, "revised", proposal)
+
+
+def as_if_adopted(game: Game, proposal: Proposal, reason: str = "") -> Proposal:
+    """The proposal as one that everyone has voted for."""
+    voters = proposal.voters or tuple(game.playing())
+    tally = {"abstain": 0, "against": 0, "for": len(voters)}
+    return replace(
+        proposal,
+        voters=voters,
+        ballots=dict.fromkeys(voters, "for"),
+        casts=UNSET,
+        standing=Standing("adopted", tally, reason=reason),
+    )
+
+
+def adopt_unvoted(run: Run, name: str, draft: Draft) -> None:
+    """The referee need not be a player, and then the first player stands as its author."""
+    game = run.game
+    if game.dice is None or game.dice.source != "rehearsal":
+        refuse("Only a rehearsal can adopt without a vote.", "`gitnomic try` does so in a copy.")
+    if not (players := game.playing(idle=True)):
+        refuse("There is no player to be its author.")
+    number, author = next_number(run, draft.emergency), name if name in players else players[0]
+    proposal = Proposal(number, author, draft, game.time, game.time)
+    proposal = adoption.valid_plan(run, proposal).applied_to(proposal)
+    if not proposal.draft.changes:
+        refuse(_NO_CHANGE)
+    run.emit(Opened(as_if_adopted(game, proposal, "It is rehearsed as if all had voted for it.")))
+    run.unstoppable = True
+    decide(run, number)
+    closed = next(
+        e.proposal for e in run.effects if isinstance(e, Closed) and e.proposal.number == number
+    )
+    if closed.status == "void":
+        refuse(f"It would be void. {closed.standing.reason}", rule=closed.standing.rule)
 
 
 def require_room(run: Run, author: str = "") -> None:

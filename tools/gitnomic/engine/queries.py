@@ -1,16 +1,17 @@
 """What can be asked of the rules without changing the game."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from msgspec.structs import replace
 
-from gitnomic.engine import amend, commands, gate, parser, script_api, script_values
+from gitnomic.engine import amend, commands, gate, parser, reach, script_api, script_values
 from gitnomic.engine.index import Hook, Indexer
 from gitnomic.engine.run import Refuse, Run
 from gitnomic.formats.ballots import Spoken
 from gitnomic.model.display import Usage, View
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Problem
+from gitnomic.model.record import Fault
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import Json
 from gitnomic.sandbox.program import ScriptError
@@ -20,7 +21,12 @@ _DUTY_LENGTH = 300
 
 
 def usages(indexer: Indexer, game: Game) -> list[Usage]:
-    return commands.usages(indexer.index(game.rules))
+    return commands.usages(indexer.index(game.rules), gate.terms_now(game).shared_commands)
+
+
+def printed(indexer: Indexer, game: Game) -> list[str]:
+    """What rule code has printed since this was last asked."""
+    return indexer.sandbox.take_printed()
 
 
 def are_commands(indexer: Indexer, game: Game, lines: Sequence[str]) -> list[bool]:
@@ -59,14 +65,29 @@ def _sentences(value: Json) -> list[str]:
 
 def views(indexer: Indexer, game: Game) -> list[View]:
     """Every view, drawn; one that is for a player's page, once for each player."""
+    drawn = _each_view(Run(game, None, indexer, script_api.call), game.rules)
+    return [view for view in drawn if view.panels or view.error]
+
+
+def faults_in_showing(indexer: Indexer, game: Game, keys: Container[str]) -> list[Fault]:
+    """The faults of those rules' views and lists of duties, which no input would meet."""
     run = Run(game, None, indexer, script_api.call)
-    found = []
-    for hook in run.index.views:
-        for player in game.playing(idle=True) if hook.entry.place == "player" else [""]:
+    run.unstoppable = True
+    if game.phase != "lobby":
+        _each_view(run, keys)
+    for hook in run.hooks("answer_duties") if game.phase == "playing" else ():
+        for player in game.playing(idle=True) if hook.rule.key in keys else ():
             indexer.sandbox.begin(indexer.sandbox.killed)
-            view = _draw(run, hook, player)
-            if view.panels or view.error:
-                found.append(view)
+            run.attempt(hook, [player], True, _sentences)
+    return run.faults
+
+
+def _each_view(run: Run, keys: Container[str]) -> list[View]:
+    found = []
+    for hook in [hook for hook in run.index.views if hook.rule.key in keys]:
+        for player in run.game.playing(idle=True) if hook.entry.place == "player" else [""]:
+            run.sandbox.begin(run.sandbox.killed)
+            found.append(_draw(run, hook, player))
     return found
 
 
@@ -78,14 +99,17 @@ def _draw(run: Run, hook: Hook, player: str) -> View:
         return view if drawn is None else replace(view, panels=script_api.panels(drawn))
     except (ScriptError, ValueError, Refuse) as error:
         line = error.line if isinstance(error, ScriptError) else hook.program.line_of(entry)
+        run.fault(hook.rule, f'the view "{entry.name}"', ScriptError(str(error), line))
         return replace(view, covers=(), error=f"{hook.rule.path}:{line}: {error}")
 
 
 def code_problems(indexer: Indexer, game: Game, rules: Sequence[Rule]) -> list[Problem]:
     sandbox, by_key = indexer.sandbox, {rule.key: rule for rule in rules}
+    shared = gate.terms_now(game).shared_commands
+    dead = reach.unreachable(indexer.index(by_key), shared)
     return [
         problem
         for rule in rules
         for problem in amend.load_problems(sandbox, rule, [])
         or amend.load_warnings(sandbox, rule, [], by_key)
-    ]
+    ] + [reach.warning(hook, taker, shared) for hook, taker in dead]

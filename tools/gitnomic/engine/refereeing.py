@@ -2,10 +2,21 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
-from gitnomic.engine import adoption, amend, books, proposals, roster, rounds, state_tree, voting
+from gitnomic.engine import (
+    adoption,
+    amend,
+    books,
+    failures,
+    proposals,
+    roster,
+    rounds,
+    state_tree,
+    voting,
+)
 from gitnomic.engine.actions import Actor, notice, permit
 from gitnomic.engine.run import Refuse, Run, refuse
 from gitnomic.formats.commands import split_command
@@ -149,7 +160,7 @@ def edit(run: Run, actor: Actor, move: Edit) -> None:
             was = by_ref.get(rule.ref)
             fresh = books.fresh_key([*run.game.rules, *rules], f"{rule.key}-e{run.game.seq + 1}")
             key = was.key if was else fresh
-            rules[key] = amend.revised(was, replace(rule, key=key))
+            rules[key] = amend.revised(was, replace(rule, key=key), run.terms.examples)
         adoption.enforce(run, rules)
 
 
@@ -194,7 +205,7 @@ def _done(run: Run, actor: Actor, command: Command, number: int) -> None:
     run.announce(f"The referee has carried out proposal {number}.")
 
 
-def _marking(mark: str, value: bool, news: str) -> Callable[..., None]:
+def _on_code(deed: Callable[[Run, Rule], None]) -> Callable[..., None]:
     def handler(run: Run, actor: Actor, command: Command, name: str) -> None:
         try:
             rule = books.find_rule(run.game.rules, name)
@@ -202,12 +213,19 @@ def _marking(mark: str, value: bool, news: str) -> Callable[..., None]:
             refuse(f"That cannot be done: {missing}.", missing.args[1])
         if not rule.code:
             refuse(f"Rule {rule.ref} has no code.")
-        if getattr(rule, mark) == value:
-            refuse(f"The code of rule {rule.ref} is {'already' if value else 'not'} {mark}.")
-        run.emit(Written(replace(rule, **{mark: value})))
-        run.announce(f"The code of rule {rule.ref} {news}.")
+        deed(run, rule)
 
     return handler
+
+
+def _suspend(run: Run, rule: Rule, stopped: bool = True) -> None:
+    if rule.suspended == stopped:
+        refuse(f"The code of rule {rule.ref} is {'already' if stopped else 'not'} suspended.")
+    run.emit(Written(replace(rule, suspended=stopped)))
+    run.announce(f"The code of rule {rule.ref} {'is suspended' if stopped else 'runs again'}.")
+
+
+refire = _on_code(failures.refire)
 
 
 Row = tuple[str, str, Callable[..., None]]
@@ -219,11 +237,11 @@ COMMANDS: list[Row] = [
     ("/void <n:int> <reason:text>", "Strike out a proposal.", _void),
     ("/ratify <n:int>", "Adopt an emergency proposal that has a majority.", _ratify),
     ("/done <n:int>", "Say that a proposal's task is carried out.", _done),
-    ("/suspend <rule:text>", "Stop a rule's code.", _marking("suspended", True, "is suspended")),
-    ("/resume <rule:text>", "Run a rule's code again.", _marking("suspended", False, "runs again")),
+    ("/suspend <rule:text>", "Stop a rule's code.", _on_code(_suspend)),
+    ("/resume <rule:text>", "Run a rule's code again.", _on_code(partial(_suspend, stopped=False))),
     (
         "/clear <rule:text>",
-        "Clear a rule's mark that its code may lag.",
-        _marking("lagging", False, "matches its prose, says the referee"),
+        "Clear a rule's faults, and its mark that its code may lag.",
+        _on_code(failures.clear),
     ),
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NoReturn, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar
 
 from msgspec.structs import replace
 
@@ -33,6 +33,11 @@ class Terms:
     quiet_emergencies: bool = True
     # Whether rule code gets the hooks and the fields that format 1 lacks.
     later_api: bool = True
+    lasting_faults: bool = True
+    # Whether several rules can give usages to one command.
+    shared_commands: bool = True
+    # Whether an `example` fence is a part of its own, or prose like any other.
+    examples: bool = True
     # The names of the script API that code may not call for.
     lacks: frozenset[str] = frozenset()
 
@@ -47,6 +52,22 @@ class Refuse(Escape):
 
 class NearMiss(Refuse):
     """A refusal whose hint names what was most likely meant."""
+
+
+class Shortfall(Refuse):
+    """A refusal because the number at `path` is less than `amount`."""
+
+    def __init__(self, refusal: Refusal, path: values.Path, amount: int) -> None:
+        super().__init__(refusal)
+        self.path, self.amount = path, amount
+
+
+class Crash(NamedTuple):
+    """A fault, with the rule as it was then."""
+
+    rule: Rule
+    hook: str
+    error: ScriptError
 
 
 class Faulted(Exception):
@@ -73,6 +94,7 @@ class Run:
         self.sandbox = indexer.sandbox
         self.effects: list[Effect] = []
         self.faults: list[Fault] = []
+        self.crashes: list[Crash] = []
         # The keys of rules that had to be killed, to be suspended when the input ends.
         self.killed: list[str] = []
         self.attachment = ""
@@ -149,6 +171,7 @@ class Run:
         fault = Fault(rule.ref, hook, problem)
         if not any((known.rule, known.hook) == (rule.ref, hook) for known in self.faults):
             self.faults.append(fault)
+            self.crashes.append(Crash(rule, hook, error))
         if error.killed and rule.key not in self.killed:
             self.killed.append(rule.key)
         return fault

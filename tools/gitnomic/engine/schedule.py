@@ -85,7 +85,7 @@ def fire(run: Run, name: str) -> None:
     if timer.args and name == polls.timer_of(timer.args[0]):
         polls.fall_due(run, timer.args[0])
     else:
-        run.react(timer.event, *timer.args)
+        run.react(timer.event, *timer.args, only=timer.rule if timer.again else None)
 
 
 def _name(run: Run, event: Json, args: list[Json]) -> str:

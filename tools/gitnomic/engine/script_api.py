@@ -131,7 +131,7 @@ def _void(run: Run, number: Json, reason: Json) -> None:
 
 
 def _rule(run: Run, name: Json) -> Json:
-    rule = books.provider(run.game.rules, str(name))
+    rule = script_rules.provider(run, name)
     return script_values.of_rule(rule) if rule else None
 
 
@@ -145,7 +145,8 @@ def _is_player(run: Run, name: Json) -> bool:
 
 
 def _proposal(run: Run, number: Json) -> Json:
-    found = _ordinary(run).get(number)
+    is_proposal = isinstance(number, dict) and run.terms.later_api
+    found = _ordinary(run).get(number.get("number") if is_proposal else number)
     return script_values.of_proposal(run.game, found) if found else None
 
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from gitnomic.engine import amend, books, script_values
 from gitnomic.engine.run import Run, refuse
 from gitnomic.engine.speech import message
-from gitnomic.formats import terms
+from gitnomic.formats import examples, terms
 from gitnomic.formats.rewrite import restated
 from gitnomic.formats.rulefile import parse_rule
 from gitnomic.model import values
@@ -13,6 +13,25 @@ from gitnomic.model.effects import Written
 from gitnomic.model.problem import Invalid
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import Json
+
+
+def _key_of(run: Run, name: Json) -> str:
+    """The key, if `name` is what `rule()` gives and not a text that names one."""
+    is_rule = isinstance(name, dict) and name.get("struct__") == "rule" and run.terms.later_api
+    return script_values.text(name.get("key")) if is_rule else ""
+
+
+def provider(run: Run, name: Json) -> Rule | None:
+    key = _key_of(run, name)
+    return run.game.rules.get(key) if key else books.provider(run.game.rules, str(name))
+
+
+def _named(run: Run, name: Json) -> Rule:
+    if not (key := _key_of(run, name)):
+        return books.find_rule(run.game.rules, script_values.text(name, "a rule's id"))
+    if key not in run.game.rules:
+        raise ValueError(f"rule {name.get('ref')} is not in force")
+    return run.game.rules[key]
 
 
 def _rewrite(run: Run, old: Rule, source: str) -> None:
@@ -23,24 +42,25 @@ def _rewrite(run: Run, old: Rule, source: str) -> None:
     if not new.has_code_of(old):
         refuse("A correction cannot bring code into a rule.", rule=run.stack[-1].ref)
     new = replace(amend.revised(old, replace(new, key=old.key)), lagging=old.lagging)
-    if problems := amend.load_problems(run.sandbox, new, []):
+    if problems := amend.load_problems(run.sandbox, new, []) or amend.too_new(run, new, []):
         raise ValueError(problems[0].message)
     run.sandbox.charge(len(new.source))
     run.emit(Written(new))
 
 
 def correct(run: Run, name: Json, old: Json, new: Json) -> None:
-    rule = books.find_rule(run.game.rules, script_values.text(name, "a rule's id"))
-    count = rule.prose.count(script_values.text(old)) if old else 0
+    rule = _named(run, name)
+    words, shown = examples.apart(rule.prose) if run.terms.examples else (rule.prose, ())
+    count = words.count(script_values.text(old)) if old else 0
     if count != 1:
         reason = f'The prose of rule {rule.ref} has "{old}" {count} times; it must be once.'
         refuse(reason, rule=run.stack[-1].ref)
-    prose = rule.prose.replace(old, message(run, new))
+    prose = examples.together(words.replace(old, message(run, new)), shown)
     _rewrite(run, rule, restated(rule, {}, prose, rule.code))
 
 
 def change_setting(run: Run, name: Json, setting: Json, value: Json) -> None:
-    rule = books.find_rule(run.game.rules, script_values.text(name, "a rule's id"))
+    rule = _named(run, name)
     if setting not in rule.settings:
         raise ValueError(f"rule {rule.ref} has no setting {setting!r:.60}")
     front = {"settings": {setting: values.checked(value)}}
@@ -63,9 +83,9 @@ def replace_term(run: Run, old: Json, new: Json) -> int:
     return changed
 
 
-def text_of(run: Run, key: Json, name: Json) -> str | None:
-    rule = run.game.rules.get(key) if key else books.provider(run.game.rules, str(name))
+def text_of(run: Run, name: Json) -> str | None:
+    rule = provider(run, name)
     if rule is None:
         return None
     run.sandbox.charge(len(rule.prose) // 8)
-    return rule.text
+    return examples.words_of(rule)

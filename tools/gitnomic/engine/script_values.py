@@ -1,6 +1,6 @@
 """The kernel's values as rule code sees them, and the checks on what comes back."""
 
-from gitnomic.formats import frontmatter
+from gitnomic.formats import examples, frontmatter
 from gitnomic.model.game import Game, Seat
 from gitnomic.model.proposal import Change, Proposal
 from gitnomic.model.rule import Rule
@@ -65,7 +65,7 @@ def of_content(rule: Rule | None) -> dict[str, Json]:
         return {"text": "", "settings": {}, "meta": {}, "has_code": False}
     front = frontmatter.read(frontmatter.split(rule.source)[0], rule.path, 1)
     return {
-        "text": rule.text,
+        "text": examples.words_of(rule),
         "settings": rule.settings,
         "meta": front.values,
         "has_code": bool(rule.code),

@@ -1,10 +1,11 @@
 """Reading and writing state: for rule code, and for `/adjust`."""
 
 from gitnomic.engine import script_values
-from gitnomic.engine.run import Run, refuse
+from gitnomic.engine.run import Run, Shortfall, refuse
 from gitnomic.model import limits, values
 from gitnomic.model.effects import Drop, Put
 from gitnomic.model.game import Adjustment, Game
+from gitnomic.model.record import Refusal
 from gitnomic.model.values import MISSING, BadValue, Json, Path
 
 _BYTES_PER_STEP = 8
@@ -113,7 +114,8 @@ def pay(run: Run, path: Path, default: Json, amount: Json) -> None:
     if _cost(amount) > max(held, 0):
         owner, name = (path[1], path[2:]) if path[0] == "players" else ("the game", path[1:])
         what = values.dotted(name).replace("_", " ")
-        refuse(f"This costs {amount} {what}, and {owner} has {held}.", rule=run.stack[-1].ref)
+        reason = f"This costs {amount} {what}, and {owner} has {held}."
+        raise Shortfall(Refusal(reason, run.stack[-1].ref), path, amount)
     write(run, path, held - amount)
 
 

@@ -6,6 +6,7 @@ from gitnomic.engine import (
     actions,
     budgets,
     commands,
+    failures,
     gate,
     proposals,
     refereeing,
@@ -16,7 +17,7 @@ from gitnomic.engine.actions import Actor
 from gitnomic.engine.dispatch import dispatch
 from gitnomic.engine.identities import identify
 from gitnomic.engine.index import Indexer
-from gitnomic.engine.run import Refuse, Run, refuse
+from gitnomic.engine.run import Refuse, Run, Shortfall, refuse
 from gitnomic.model import inputs, values
 from gitnomic.model.effects import Appointed, Said, Seated
 from gitnomic.model.fold import meet
@@ -30,17 +31,14 @@ def step(indexer: Indexer, game: Game, given: Input, seed: Seed | None) -> Recor
 
     Raises NeedsDice if the input rolls and `seed` is None.
     """
-    indexer.sandbox.begin(given.killed)
-    given = gate.allowed(indexer, game, replace(given, time=max(given.time, game.time)))
-    run = Run(meet(game, given), seed, indexer, script_api.call)
-    run.terms, run.logged = gate.terms(game, given), values.size(given)
+    run, given = _begin(indexer, game, given, seed)
     refusal = None
     try:
         with run.all_or_nothing():
             if given.referee:
                 run.emit(Appointed(given.referee))
             _perform(run, given)
-            if isinstance(given.move, inputs.Propose | inputs.Start | inputs.Edit):
+            if isinstance(given.move, inputs.Propose | inputs.Adopt | inputs.Start | inputs.Edit):
                 run.require_room()
             # However rules answer from here on, what they see has happened.
             run.unstoppable = True
@@ -51,6 +49,7 @@ def step(indexer: Indexer, game: Game, given: Input, seed: Seed | None) -> Recor
     for key in run.killed:
         budgets.suspend(run, key, "had to be stopped")
     budgets.charge(run, game, given)
+    failures.keep(run, game, given)
     # Rules go on calling for the next move until they see that the game is over.
     over = run.game.phase == "ended"
     effects = tuple(e for e in run.effects if not (over and isinstance(e, Said) and e.to))
@@ -61,6 +60,25 @@ def hooks_called(indexer: Indexer, game: Game, given: Input, seed: Seed | None) 
     """The hooks that an input would call, in order and as `Input.killed` names them."""
     step(indexer, game, given, seed)
     return list(indexer.sandbox.called)
+
+
+def shortfall(
+    indexer: Indexer, game: Game, given: Input, seed: Seed
+) -> tuple[values.Path, int] | None:
+    """The number that is too small to pay for an input, and what it would have to be."""
+    try:
+        _perform(*_begin(indexer, game, given, seed))
+    except Refuse as refused:
+        return (refused.path, refused.amount) if isinstance(refused, Shortfall) else None
+    return None
+
+
+def _begin(indexer: Indexer, game: Game, given: Input, seed: Seed | None) -> tuple[Run, Input]:
+    indexer.sandbox.begin(given.killed)
+    given = gate.allowed(indexer, game, replace(given, time=max(given.time, game.time)))
+    run = Run(meet(game, given), seed, indexer, script_api.call)
+    run.terms, run.logged = gate.terms(game, given), values.size(given)
+    return run, given
 
 
 def _perform(run: Run, given: Input) -> None:
@@ -80,6 +98,10 @@ def _perform(run: Run, given: Input) -> None:
             run.concerns(move.draft.emergency)
             actions.notice(run, actor)
             proposals.propose(run, actor.name, move)
+        case inputs.Adopt(draft):
+            commands.require_phase(run, "playing")
+            actions.permit(run.game, actor, "anyone")
+            proposals.adopt_unvoted(run, actor.name, draft)
         case inputs.Refused(_, reason):
             refuse(reason)
         case inputs.Edit() as edit:

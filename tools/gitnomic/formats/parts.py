@@ -10,7 +10,7 @@ from gitnomic.formats.text import one_line, plural, straight
 
 FORMS = (
     'section A.3, paragraph 2, first sentence, last 2 paragraphs, sentence containing "…", '
-    "code or code NAME"
+    "examples, code or code NAME"
 )
 _COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _PLACES = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
@@ -23,6 +23,7 @@ _STEPS = [
         rf"{_UNIT}\s+(?P<place>\d{{1,6}})",
         rf"(?P<end>first|last)\s+(?:(?P<count>\d{{1,6}}|{'|'.join(_COUNTS)})\s+)?{_UNIT}",
         rf"(?P<place>{'|'.join(_PLACES)})\s+{_UNIT}",
+        r"(?P<unit>example)s?",
         r"(?P<unit>code)(?:\s+(?P<label>[^,]+))?",
     )
 ]
@@ -76,7 +77,8 @@ def read_part(text: str) -> list[Step] | None:
         label = got.get("label", "").strip().rstrip(".").casefold()
         steps.append(Step(got["unit"].casefold(), label, got.get("words", ""), start, count))
         at = found.end()
-    return steps if steps and (len(steps) == 1 or all(s.unit != "code" for s in steps)) else None
+    is_prose = all(step.unit not in ("code", "example") for step in steps)
+    return steps if steps and (len(steps) == 1 or is_prose) else None
 
 
 def _number(word: str, names: list[str]) -> int:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from gitnomic.formats.text import straight
 
 VERB = "propose"
+# In a transcript, this takes a proposal in the same ways.
+ADOPT = "adopt"
 USAGE = (
     "Write /propose with the proposal in a fenced block on the lines below, or "
     "/propose library:NAME. Add the number of your open proposal to revise it, and --with-needs "

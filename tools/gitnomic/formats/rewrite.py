@@ -1,9 +1,10 @@
 """What one change does to the text of one rule."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from gitnomic.formats import frontmatter, parts, terms
+from gitnomic.formats import examples, frontmatter, parts, terms
+from gitnomic.formats.examples import Example
 from gitnomic.formats.markdown import blocks
 from gitnomic.formats.rulefile import KEYS, compose, split_body, tidy
 from gitnomic.formats.text import straight
@@ -60,8 +61,8 @@ def enacted(change: Change) -> tuple[str, str]:
     return compose(yaml, body.prose, body.code), str(body.front.get("id") or change.rule)
 
 
-def rewritten(rule: Rule, change: Change) -> str:
-    """The file of `rule` after a change to what it says."""
+def rewritten(rule: Rule, change: Change, has_examples: bool = True) -> str:
+    """The file of `rule` after a change to what it says. To format 1, an example is prose."""
     if change.kind in ("replace", "replace-everywhere"):
         return _replaced(rule, change)
     if change.kind == "retitle":
@@ -77,8 +78,18 @@ def rewritten(rule: Rule, change: Change) -> str:
         return restated(rule, {"settings": _setting(rule, change)}, rule.prose, rule.code)
     body = brought(change)
     steps = parts.read_part(change.part) if change.part else None
+    old, kept = examples.apart(rule.prose) if has_examples else (rule.prose, [])
+    new, given = examples.apart(body.prose) if has_examples else (body.prose, [])
+    shown = [*kept, *given] if change.kind == "add" else given or kept
     if steps and steps[0].unit == "code":
-        return restated(rule, body.front, rule.prose, _recoded(rule, change, steps[0].label, body))
+        code = _recoded(rule, change, steps[0].label, replace(body, prose=new))
+        prose = examples.together(old, shown) if given else rule.prose
+        return restated(rule, body.front, prose, code)
+    if steps and steps[0].unit == "example":
+        if not has_examples:
+            raise invalid(change, "this game has no examples", "Run `gitnomic upgrade`.")
+        shown = _reshown(rule, change, kept, shown, bool(new or body.code))
+        return restated(rule, body.front, examples.together(old, shown), rule.code)
     if change.kind == "add":
         code = (*rule.code, *body.code)
     elif steps:
@@ -86,13 +97,26 @@ def rewritten(rule: Rule, change: Change) -> str:
     else:
         code = body.code or rule.code
     try:
-        prose = _reworded(rule, change, steps or [], body.prose)
+        prose = _reworded(rule, old, change, steps or [], new)
     except parts.NoSuchPart as error:
         if change.optional:
             return rule.source
         hint = f"Read it with `gitnomic rules {rule.ref}`, and name one place."
         raise invalid(change, f"rule {rule.ref} cannot be changed so: {error}", hint) from None
-    return restated(rule, body.front, tidy(prose), code)
+    is_same = kept and (prose, shown) == (old, kept)
+    prose = rule.prose if is_same else examples.together(tidy(prose), shown)
+    return restated(rule, body.front, prose, code)
+
+
+def _reshown(
+    rule: Rule, change: Change, kept: list[Example], shown: list[Example], has_more: bool
+) -> list[Example]:
+    if has_more:
+        hint = "Put each in an ```example fence, and anything else under a heading of its own."
+        raise invalid(change, "a change of examples takes examples and nothing else", hint)
+    if change.kind == "remove" and not (kept or change.optional):
+        raise invalid(change, f"rule {rule.ref} has no example")
+    return [] if change.kind == "remove" else shown
 
 
 def restated(rule: Rule, front: dict[str, Json], prose: str, code: tuple[Code, ...]) -> str:
@@ -115,8 +139,7 @@ def _replaced(rule: Rule, change: Change) -> str:
         raise invalid(change, str(error), "Choose other words, or use `Amend`.") from None
 
 
-def _reworded(rule: Rule, change: Change, steps: list[parts.Step], text: str) -> str:
-    prose = rule.prose
+def _reworded(rule: Rule, prose: str, change: Change, steps: list[parts.Step], text: str) -> str:
     start, end = parts.find(prose, steps, lambda words: fill(words, rule.settings))
     inline = bool(steps) and steps[-1].unit == "sentence"
     if change.kind == "remove":

@@ -69,7 +69,14 @@ def fence_problems(block: Block, file: str, line: int) -> list[Problem]:
     hint = "Mark it ```starlark if it is meant to run."
     if closest(block.language, ["starlark"], 0.75):
         return [Problem(f"`{block.language}` is not a language", file, line, hint)]
-    if re.search(r"(?m)^(def (on|guard|answer|adjust)_|action\()", block.text):
+    if block.language != "example" and closest(block.language, ["example"], 0.8):
+        hint = "Mark it ```example if it is meant to be played."
+        return [
+            Problem("this block looks like an example but will not run", file, line, hint, True)
+        ]
+    if block.language != "example" and re.search(
+        r"(?m)^(def (on|guard|answer|adjust)_|action\()", block.text
+    ):
         return [Problem("this block looks like rule code but will not run", file, line, hint, True)]
     return []
 

@@ -58,7 +58,8 @@ def read_json(text: str) -> tuple[Json, str]:
 
 def _proposing(entries: list[TranscriptLine]) -> Say | None:
     last = entries[-1] if entries else None
-    return last if isinstance(last, Say) and verb_of(last.text) == proposing.VERB else None
+    verbs = (proposing.VERB, proposing.ADOPT)
+    return last if isinstance(last, Say) and verb_of(last.text) in verbs else None
 
 
 def _doubt(lines: list[str], start: int, block: proposing.Enclosed, say: Say) -> str:

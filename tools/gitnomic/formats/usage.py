@@ -1,12 +1,19 @@
 """Usage lines such as `/give <to:player> <amount:count>`, which type a command's arguments."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gitnomic.formats.ballots import TAKEN_WORDS
 
 TYPES = ("player", "int", "count", "word", "text", "rule")
 _SLOT = re.compile(r"([<\[])(\w+)(?::([\w|-]+))?(\.\.\.)?[>\]]")
+_OTHER_NAMES = {
+    **dict.fromkeys(("integer", "number", "num", "float", "amount"), "int"),
+    **dict.fromkeys(("str", "string", "name", "any"), "word"),
+    **dict.fromkeys(("user", "person", "member"), "player"),
+    **dict.fromkeys(("bool", "boolean"), "yes|no"),
+}
 _DASHES = re.compile("[–—]")
 
 
@@ -22,7 +29,7 @@ class Slot:
 
     def __str__(self) -> str:
         name = f"@{self.name}" if self.type == "player" else self.name
-        shown = ("|".join(self.choices) or name.upper()) + ("…" if self.many else "")
+        shown = ("|".join(dict.fromkeys(self.choices)) or name.upper()) + ("…" if self.many else "")
         return f"[{shown}]" if self.optional else shown
 
 
@@ -35,11 +42,33 @@ class Signature:
     shown: str
     regex: re.Pattern[str] | None = None
 
+    @property
+    def arity(self) -> int:
+        """How many values it gives its function, after the player."""
+        return sum(bool(slot.name) for slot in self.slots)
+
+    @property
+    def has_a_choice_of_one(self) -> bool:
+        return any(slot.name and len(slot.choices) == 1 for slot in self.slots)
+
+
+def _meant_type(kind: str) -> str:
+    """A slip in a type's name would otherwise pass for a choice of one word."""
+    word = "" if kind in TYPES else kind.casefold()
+    for name in TYPES:
+        shortened = {name[:at] + name[at + 1 :] for at in range(len(name)) if len(name) > 4}
+        if sorted(word) == sorted(name) or (word in (f"{name}s", *shortened) and word != "layer"):
+            return name
+    return _OTHER_NAMES.get(word, "")
+
 
 def _slot(found: re.Match[str]) -> Slot:
     kind = found[3] or "word"
-    if kind not in TYPES and "|" not in kind:
-        raise ValueError(f"`{kind}` is not a type of argument; use {', '.join(TYPES)} or a|b")
+    if meant := _meant_type(kind):
+        raise ValueError(
+            f"`{kind}` is not a type of argument; write `{meant}`, "
+            f"or `{kind}|{kind}` for a choice of that one word"
+        )
     choices = () if kind in TYPES else tuple(kind.casefold().split("|"))
     return Slot(found[2], "word" if choices else kind, choices, found[1] == "[", bool(found[4]))
 
@@ -82,6 +111,12 @@ def read_pattern(pattern: str, name: str) -> Signature:
     regex = re.compile(r"(\S{1,60}?) ?".join(escaped), re.IGNORECASE)
     shown = _SLOT.sub(lambda found: found[2].upper(), pattern)
     return Signature(name, slots, shown, regex)
+
+
+def written(pattern: str, words: Sequence[str]) -> str:
+    """A line that fits the pattern, with those words as its arguments."""
+    left = iter(words)
+    return _SLOT.sub(lambda found: next(left), pattern)
 
 
 def match_pattern(signature: Signature, line: str) -> list[str] | None:

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import UNSET, Struct, UnsetType
 
 from gitnomic.model.display import Panel
-from gitnomic.model.game import Adjustment, Seat, Task, Timer
+from gitnomic.model.game import Adjustment, Failure, Seat, Task, Timer
 from gitnomic.model.poll import Poll
 from gitnomic.model.proposal import Cast, Choice, Proposal, Standing
 from gitnomic.model.rule import Rule
@@ -143,6 +143,22 @@ class Unscheduled(_Effect, frozen=True):
     timer: str
 
 
+class Failed(_Effect, frozen=True):
+    """A hook of the rule `by` has faulted for the first time."""
+
+    failure: Failure
+
+
+class Cleared(_Effect, frozen=True):
+    """The referee has put a rule's faults out of view."""
+
+    key: str
+
+
+class Missed(_Effect, frozen=True):
+    timer: Timer
+
+
 class Charged(_Effect, frozen=True):
     """What a timer or a deadline used of the daily budget of the rule `by`."""
 
@@ -205,6 +221,9 @@ Effect = (
     | PollClosed
     | Scheduled
     | Unscheduled
+    | Failed
+    | Cleared
+    | Missed
     | Charged
     | Tasked
     | Done

@@ -65,17 +65,17 @@ def apply(game: Game, effect: e.Effect) -> Game:
         case e.Started():
             return replace(game, phase="playing", started=game.time, opening=())
         case e.Ended(winners):
-            return replace(game, phase="ended", winners=winners, timers={})
+            return replace(game, phase="ended", winners=winners, timers={}, missed={})
         case e.RoundEnded(title=title):
             return replace(game, round=game.round + 1, round_title=title, winners=())
         case e.Written(rule):
             if rule.suspended and rule.key in game.spent:
                 game = replace(game, spent=_without(game.spent, rule.key))
+            if rule.key in game.failures and not rule.has_code_of(game.rules[rule.key]):
+                game = replace(game, failures=_without(game.failures, rule.key))
             return replace(game, rules=dict(sorted({**game.rules, rule.key: rule}.items())))
         case e.Repealed(key):
-            timers = {name: timer for name, timer in game.timers.items() if timer.rule != key}
-            rules, spent = _without(game.rules, key), _without(game.spent, key)
-            return replace(game, rules=rules, timers=timers, spent=spent)
+            return _repeal(game, key)
         case e.Opened(proposal):
             return _open(game, proposal)
         case e.Voted(number, player, choice, cast):
@@ -104,9 +104,19 @@ def apply(game: Game, effect: e.Effect) -> Game:
         case e.Scheduled(timer):
             timers = _without(game.timers, timer.id)
             timers[timer.id] = timer
-            return replace(game, timers=timers)
+            missed = _without(game.missed, timer.id) if timer.again else game.missed
+            return replace(game, timers=timers, missed=missed)
+        case e.Unscheduled(name) if name in game.missed:
+            return replace(game, missed=_without(game.missed, name))
         case e.Unscheduled(name):
             return replace(game, timers=_without(game.timers, name))
+        case e.Failed(failure):
+            known = game.failures.get(effect.by, ())
+            return replace(game, failures={**game.failures, effect.by: (*known, failure)})
+        case e.Cleared(key):
+            return replace(game, failures=_without(game.failures, key))
+        case e.Missed(timer):
+            return replace(game, missed={**game.missed, timer.id: timer})
         case e.Charged(firings, steps):
             return _charge(game, effect.by, firings, steps)
         case e.Tasked(task):
@@ -122,6 +132,17 @@ def _without(table: dict[str, T], key: str) -> dict[str, T]:
     rest = table.copy()
     rest.pop(key, None)
     return rest
+
+
+def _repeal(game: Game, key: str) -> Game:
+    return replace(
+        game,
+        rules=_without(game.rules, key),
+        timers={name: timer for name, timer in game.timers.items() if timer.rule != key},
+        missed={name: timer for name, timer in game.missed.items() if timer.rule != key},
+        spent=_without(game.spent, key),
+        failures=_without(game.failures, key),
+    )
 
 
 def _charge(game: Game, key: str, firings: int, steps: int) -> Game:

@@ -64,6 +64,21 @@ class Timer(Struct, frozen=True, omit_defaults=True):
     due: int
     args: tuple[Json, ...] = ()
     every: int = 0
+    # Set for one that is fired again after a fault, which only its rule hears.
+    again: bool = False
+
+
+class Failure(Struct, frozen=True):
+    """The first fault of one hook. Its place is within the code, since prose may move that."""
+
+    hook: str
+    error: str
+    time: int
+    block: int
+    offset: int
+
+    def line_in(self, rule: Rule) -> int:
+        return rule.code[self.block].line + self.offset
 
 
 class Task(Struct, frozen=True):
@@ -124,6 +139,10 @@ class Game(Struct, frozen=True):
     keepers: dict[str, tuple[str, ...]] = {}
     # Each function, as `KEY:NAME`, that a rule had before the kernel had a hook of that name.
     own_hooks: tuple[str, ...] = ()
+    # By a rule's key, until its code is amended or the referee clears them.
+    failures: dict[str, tuple[Failure, ...]] = {}
+    # The one-off timers whose hook faulted, until the referee fires them again or drops them.
+    missed: dict[str, Timer] = {}
 
     @property
     def tree(self) -> dict[str, Json]:

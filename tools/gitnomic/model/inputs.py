@@ -36,6 +36,12 @@ class Propose(_Move, frozen=True):
     pull: Pull | None = None
 
 
+class Adopt(_Move, frozen=True):
+    """A proposal adopted with no vote, which only a rehearsal allows."""
+
+    draft: Draft
+
+
 class Refused(_Move, frozen=True):
     """Something that a front end turned down, logged so that it is never tried again."""
 
@@ -74,7 +80,19 @@ class Checkpoint(_Move, frozen=True):
     engine: str
 
 
-Move = Command | Start | Propose | Refused | Wait | Fire | Deadline | Decide | Edit | Checkpoint
+Move = (
+    Command
+    | Start
+    | Propose
+    | Adopt
+    | Refused
+    | Wait
+    | Fire
+    | Deadline
+    | Decide
+    | Edit
+    | Checkpoint
+)
 
 # The moves that nobody makes.
 Due = Fire | Deadline | Decide

@@ -9,6 +9,7 @@ from gitnomic.model.rule import Rule
 from gitnomic.model.values import Json
 
 _DECLARED = re.compile(r"""\b(stat|shared)\(\s*["']([^"'.]+)""")
+_EXAMPLE = re.compile(r"(?ims)^(`{3,}+|~{3,}+) *example\b.*?(?:^\1|\Z)")
 
 
 def unused(game: Game, root: str, names: list[str], repealed: Iterable[Rule] = ()) -> list[str]:
@@ -54,7 +55,8 @@ def _is_in_prose(rules: Iterable[Rule], name: str) -> bool:
 
 
 def _is_named(rules: Iterable[Rule], pattern: str) -> bool:
-    return any(re.search(pattern, rule.text, re.IGNORECASE) for rule in rules)
+    texts = (_EXAMPLE.sub("", rule.text) for rule in rules)
+    return any(re.search(pattern, text, re.IGNORECASE) for text in texts)
 
 
 def _texts(value: Json) -> Iterator[str]:

@@ -36,6 +36,11 @@ OUTCOMES = 200
 KEPT_NAMES = 1000
 TIMERS = 5000
 TIMERS_AT_ONE_MOMENT = 1000
+# How many faults of one rule stay in view.
+FAILURES = 10
+# What `print` keeps from one move.
+PRINTED_LINES = 200
+PRINTED_LENGTH = 1000
 
 # GitHub warns of a file past this size, and refuses a history with one of twice as much.
 FILE_BYTES = 50 * 1000 * 1000

@@ -17,7 +17,7 @@ from gitnomic.model import clock, limits
 from gitnomic.model.config import Config
 from gitnomic.model.game import Game
 from gitnomic.model.identity import Identity
-from gitnomic.model.inputs import Command, Input, Move, Propose, Refused, Start, Wait
+from gitnomic.model.inputs import Adopt, Command, Input, Move, Propose, Refused, Start, Wait
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.record import Record, Refusal
 from gitnomic.model.rule import Rule
@@ -270,7 +270,7 @@ class Table:
         return record
 
     def _input(self, actor: Actor, move: Move, time: int, origin: str) -> Input:
-        if isinstance(move, Command | Propose) and credentials.holds_secret(move):
+        if isinstance(move, Command | Propose | Adopt) and credentials.holds_secret(move):
             move = Refused("", credentials.REFUSAL)
         elif is_impostor(actor, self.referee) and not isinstance(move, Refused):
             text = move.text if isinstance(move, Command | Start) else ""

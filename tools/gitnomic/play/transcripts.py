@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from gitnomic.engine import queries
 from gitnomic.formats import proposing
 from gitnomic.formats.commands import CommandLine, split_command, verb_of
 from gitnomic.formats.text import straight
@@ -15,7 +16,8 @@ from gitnomic.model import limits, values
 from gitnomic.model.identity import Identity
 from gitnomic.model.inputs import Propose
 from gitnomic.model.problem import Invalid, Problem, suggest
-from gitnomic.play import moves
+from gitnomic.model.proposal import Draft
+from gitnomic.play import moves, rehearsing
 from gitnomic.play.messages import Message
 from gitnomic.play.table import Outcome, Table
 from gitnomic.store.files import read_text
@@ -32,19 +34,29 @@ def play_file(
     table: Table, path: Path, name: str
 ) -> Iterator[tuple[TranscriptLine, Outcome | None]]:
     """Plays each line as it is iterated. Raises Invalid at the first that goes otherwise."""
-    for entry in read_transcript(read_text(path, name, _LIMIT, "a transcript"), name):
-        outcome = None
-        if isinstance(entry, Say):
-            outcome = _say(table, entry, path.parent, name)
-        elif isinstance(entry, Expect):
-            _expect(table, entry, name)
-        yield entry, outcome
+    for entry in read_file(path, name):
+        yield entry, play_line(table, entry, path.parent, name)
 
 
-def _say(table: Table, say: Say, folder: Path, file: str) -> Outcome | None:
+def read_file(path: Path, name: str) -> list[TranscriptLine]:
+    return read_transcript(read_text(path, name, _LIMIT, "a transcript"), name)
+
+
+def play_line(
+    table: Table, entry: TranscriptLine, folder: Path | None, file: str
+) -> Outcome | None:
+    """Raises Invalid if it goes otherwise. With no `folder`, no line can name a file."""
+    if isinstance(entry, Expect):
+        _expect(table, entry, file)
+    return _say(table, entry, folder, file) if isinstance(entry, Say) else None
+
+
+def _say(table: Table, say: Say, folder: Path | None, file: str) -> Outcome | None:
     sender = Identity(say.name)
     try:
-        if _names_a_file(say):
+        if _adopts(table, say):
+            outcome = rehearsing.adopt(table, sender, _adopted(table, say, folder))
+        elif folder and _names_a_file(say):
             outcome = table.submit(sender, _proposal(table, split_command(say.text)[1], folder))
         else:
             [outcome] = table.say(
@@ -64,6 +76,30 @@ def _say(table: Table, say: Say, folder: Path, file: str) -> Outcome | None:
     return outcome
 
 
+def _adopts(table: Table, say: Say) -> bool:
+    """A rule may have its own `/adopt`, for a pet perhaps, and keeps it."""
+    if verb_of(say.text) != proposing.ADOPT:
+        return False
+    usages = table.engine.ask(queries.usages, table.game)
+    return all(verb_of(usage.usage) != proposing.ADOPT for usage in usages)
+
+
+def _adopted(table: Table, say: Say, folder: Path | None) -> Draft:
+    words = split_command(say.text)[1]
+    options = proposing.read_options(words)
+    if options and not options.revises and bool(options.library) != bool(say.attachment):
+        text = say.attachment or f"library:{options.library}"
+        read = moves.draft_of_text(text, table.game, options.with_needs)
+        return moves.complete(read, table.engine, table.game)
+    if folder and not options and not say.attachment:
+        move = _proposal(table, words, folder, "/adopt")
+        if move.revises is None:
+            return move.draft
+    files = "FILE or " if folder else ""
+    hint = f"Write /adopt {files}library:NAME, or put the proposal in a fenced block below."
+    raise Invalid(Problem("/adopt cannot be read", hint=hint))
+
+
 def _names_a_file(say: Say) -> bool:
     """Only here may `/propose` do so. In its other forms it is the table's, as everywhere."""
     if verb_of(say.text) != proposing.VERB or say.attachment:
@@ -78,7 +114,7 @@ def _placed(problems: tuple[Problem, ...], message: str, file: str, line: int) -
     return [Problem(message, file, line), *problems]
 
 
-def _proposal(table: Table, arguments: str, folder: Path) -> Propose:
+def _proposal(table: Table, arguments: str, folder: Path, verb: str = "/propose") -> Propose:
     try:
         words = shlex.split(straight(arguments).replace("\\", "/").replace("—", "--"))
         words = [
@@ -95,7 +131,8 @@ def _proposal(table: Table, arguments: str, folder: Path) -> Propose:
         if ("source" in options) == ("--branch" in options):
             raise ValueError
     except (ValueError, IndexError):
-        raise Invalid(Problem("/propose cannot be read", hint=_PROPOSE_HINT)) from None
+        hint = _PROPOSE_HINT.replace("/propose", verb)
+        raise Invalid(Problem(f"{verb} cannot be read", hint=hint)) from None
     if "--branch" in options:
         read = moves.draft_from_branch(
             table.store.root if table.store else folder, options["--branch"]

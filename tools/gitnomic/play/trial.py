@@ -1,34 +1,25 @@
 """A trial run: a proposal is adopted at a table that is then thrown away. It runs in the child."""
 
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from msgspec.structs import replace
 
-from gitnomic.engine.dice import rehearsal_seed
 from gitnomic.engine.index import Indexer
-from gitnomic.engine.outline import Trial, imagined, next_number, outline
-from gitnomic.model import clock, limits
-from gitnomic.model.config import Config
-from gitnomic.model.effects import Written
-from gitnomic.model.game import Game, Seat
-from gitnomic.model.identity import Identity
-from gitnomic.model.inputs import Decide, Input, Propose, Wait
+from gitnomic.engine.outline import Played, Trial, next_number, outline, with_open
+from gitnomic.model import limits
+from gitnomic.model.game import Game
+from gitnomic.model.inputs import Decide
 from gitnomic.model.problem import Problem, errors
-from gitnomic.model.proposal import Change, Draft
-from gitnomic.model.record import Record, Seed
-from gitnomic.play.messages import Request
-from gitnomic.play.runner import Inside
-from gitnomic.play.table import KERNEL, Table
+from gitnomic.model.proposal import Draft
+from gitnomic.play.table import KERNEL
+from gitnomic.play.trying import examples
+from gitnomic.play.trying.exercise import exercise
+from gitnomic.play.trying.playable import is_playable
+from gitnomic.play.trying.probe import Probe
 from gitnomic.sandbox.program import Overrun
 
-_PROBES = (
-    Draft("Probe", "enact", (Change("enact", "Enact Probe", title="Probe", body="A probe."),)),
-    Draft("Probe", "once", (Change("once", "Once", body="A probe."),)),
-)
-# How long the probe waits for a chance to propose, and then for a decision.
-_PATIENCE = (0, clock.DAY, 7 * clock.DAY, 30 * clock.DAY)
-# What the kernel's own part of an input is counted as.
-_INPUT_STEPS = 4000
 _MOST_KILLS = 3
 _CUT_SHORT = "the trial run was cut short, as the rules had too much to do"
 
@@ -38,108 +29,113 @@ def trial(
 ) -> Trial:
     """Adopts the draft in a copy of the game. `number` is its own, if it is already open."""
     number = number or next_number(indexer, game, draft)
-    result = outline(indexer, game, draft, number)
-    seat: Seat | None = game.seat(author) or game.seat(next(iter(game.playing()), ""))
-    if errors(result.problems) or game.phase != "playing" or seat is None:
-        return result
-    probe = _Probe(indexer, game.seq)
+    run = _Trying(indexer, game, draft, outline(indexer, game, draft, number))
+    seat = game.seat(author) or game.seat(next(iter(game.playing()), ""))
+    return run.through(run.whole(seat.name, number) if seat else run.examples_alone())
+
+
+def with_examples(indexer: Indexer, game: Game, draft: Draft, number: int) -> tuple[Trial, int]:
+    """Its outline and how the examples go, for a page. The second value is the steps used."""
+    before = indexer.sandbox.total
+    run = _Trying(indexer, game, draft, outline(indexer, game, draft, number))
+    return run.through(run.examples_alone()), indexer.sandbox.total - before
+
+
+def examples_of(indexer: Indexer, game: Game) -> tuple[list[Played], bool]:
+    """How the examples of the rules in force go, and whether the budget reached them all."""
+    found: list[Played] = []
     with suppress(Overrun), indexer.sandbox.working("trial"):
-        if len(indexer.sandbox.killed) < _MOST_KILLS:
-            result, after = _adopt(probe, game, draft, seat, number, result)
-            is_going_on = not result.void and after.phase == "playing"
-            unplayable = is_going_on and not probe.is_playable(after)
-            # The rules may have halted play for now, and only an emergency is there to mend that.
-            unplayable = unplayable and (draft.emergency or probe.is_playable(game))
-            return replace(result, unplayable=unplayable, suspended=tuple(probe.suspended))
-    hint = "It may fail, or slow the game, in ways that this does not show."
-    problems = (*result.problems, Problem(_CUT_SHORT, draft.file, 1, hint, warning=True))
-    return replace(result, problems=problems, cut_short=True)
+        found += examples.of_game(Probe(indexer, game.seq), game)
+        return found, True
+    return found, False
 
 
-def _adopt(
-    probe: "_Probe", game: Game, draft: Draft, seat: Seat, number: int, result: Trial
-) -> tuple[Trial, Game]:
-    proposal = imagined(game, draft, seat.name, number)
-    game = replace(
-        game,
-        proposals={**game.proposals, number: proposal},
-        last_number=max(number, game.last_number),
-    )
-    table = probe.table(game)
-    record = table.enter(KERNEL, Decide(number), game.time)
-    closed = next(p for p in record.closed if p.number == number)
-    adopted = closed.status == "adopted"
-    found = replace(
-        result,
-        effects=record.effects if adopted else (),
-        faults=record.faults,
-        void="" if adopted else closed.standing.reason,
-        ends_game=table.game.phase == "ended",
-    )
-    return found, table.game
+class Allowance:
+    """What one run of the referee, or one build of the site, has for all its trials."""
+
+    def __init__(self) -> None:
+        self.steps, self._seconds = 0, 0.0
+
+    @property
+    def is_left(self) -> bool:
+        return self.steps < limits.RUN_TRIAL_STEPS and self._seconds < limits.RUN_TRIAL_SECONDS
+
+    @contextmanager
+    def timing(self) -> Iterator[None]:
+        began = time.monotonic()
+        yield
+        self._seconds += time.monotonic() - began
 
 
-class _Metered(Inside):
-    """Raises Overrun in place of the first input that the trial's budget has no steps for."""
+class _Trying:
+    """Each stage yields the result so far, which is kept if the budget ends in the next."""
 
-    def __init__(self, indexer: Indexer) -> None:
-        super().__init__(indexer)
-        self._end = indexer.sandbox.total + limits.TRIAL_STEPS
+    def __init__(self, indexer: Indexer, game: Game, draft: Draft, outlined: Trial) -> None:
+        self._game, self._draft, self._result = game, draft, outlined
+        self._probe = Probe(indexer, game.seq)
+        self._examples = examples.Comparison(self._probe, game, outlined)
 
-    def step(self, game: Game, given: Input, seed: Seed | None) -> tuple[Record, Game]:
-        sandbox = self._indexer.sandbox
-        sandbox.total += _INPUT_STEPS
-        if sandbox.total > self._end:
-            raise Overrun
-        return super().step(game, given, seed)
+    def through(self, stages: Iterator[Trial]) -> Trial:
+        probe, sandbox, is_whole = self._probe, self._probe.indexer.sandbox, False
+        if errors(self._result.problems):
+            return self._result
+        with suppress(Overrun), sandbox.working("trial"):
+            if len(sandbox.killed) < _MOST_KILLS:
+                for self._result in stages:
+                    pass
+                is_whole = True
+        known = {(fault.rule, fault.hook) for fault in self._result.faults}
+        faults = [*self._result.faults, *(f for k, f in probe.faults.items() if k[:2] not in known)]
+        result = replace(
+            self._result,
+            faults=tuple(map(self._result.placed, faults)),
+            suspended=tuple(probe.suspended),
+        )
+        if is_whole:
+            return result
+        hint = "It may fail, or slow the game, in ways that this does not show."
+        warning = Problem(_CUT_SHORT, self._draft.file, 1, hint, warning=True)
+        return replace(result, problems=(*result.problems, warning), cut_short=True)
 
+    def examples_alone(self) -> Iterator[Trial]:
+        yield from self._shown(self._examples.own())
+        yield from self._shown(self._examples.broken())
 
-class _Probe:
-    """Plays on from record `first` with dummy dice."""
+    def whole(self, author: str, number: int) -> Iterator[Trial]:
+        after = self._game
+        if self._game.phase == "playing":
+            result, after = self._adopt(author, number)
+            yield result
+        yield from self._shown(self._examples.own())
+        if after.phase == "playing" and not self._result.void:
+            keys = {key for key in self._result.causes if key in after.rules}
+            refs = {after.rules[key].ref for key in keys}
+            with self._probe.watching(refs):
+                is_stuck = not is_playable(self._probe, after)
+            # The rules may have halted play already, and then this proposal is not the cause.
+            yield replace(
+                self._result, unplayable=is_stuck and is_playable(self._probe, self._game)
+            )
+            if coded := {key for key in keys if after.rules[key].code}:
+                with self._probe.watching(refs):
+                    exercise(self._probe, after, coded)
+        yield from self._shown(self._examples.broken())
 
-    def __init__(self, indexer: Indexer, first: int) -> None:
-        self._engine, self._first = _Metered(indexer), first
-        self.suspended: dict[str, None] = {}
+    def _shown(self, examples: Iterator[Played]) -> Iterator[Trial]:
+        for played in examples:
+            yield replace(self._result, examples=(*self._result.examples, played))
 
-    def table(self, game: Game) -> Table:
-        return Table(game, self._engine, Config(), seeds=self._seed)
-
-    def _seed(self, seq: int) -> Seed:
-        return rehearsal_seed("trial", seq - 1 - self._first)
-
-    def is_playable(self, game: Game) -> bool:
-        """Whether some player can make a harmless proposal that everyone can then adopt."""
-        waiting = self.table(replace(game, proposals={}))
-        for delay in _PATIENCE:
-            self._wait(waiting, delay)
-            if waiting.game.phase == "ended" or any(self._passes(waiting.game, p) for p in _PROBES):
-                return True
-        return False
-
-    def _passes(self, game: Game, draft: Draft) -> bool:
-        for player in game.playing(idle=True):
-            table = self.table(game)
-            if not table.enter(Identity(player), Propose(draft), game.time).refusal:
-                return self._vote_through(table, table.game.last_number)
-        return False
-
-    def _vote_through(self, table: Table, number: int) -> bool:
-        self._wait(table, 0)
-        for voter in table.game.playing(idle=True):
-            if number in table.game.proposals:
-                table.play(Request(Identity(voter), f"/vote {number} for"))
-                self._wait(table, 0)
-        if number in table.game.proposals:
-            self._wait(table, 3 * _PATIENCE[-1], number)
-        closed = (proposal for record in table.unsaved for proposal in record.closed)
-        return any(p.number == number and p.status == "adopted" for p in closed)
-
-    def _wait(self, table: Table, seconds: int, for_number: int | None = None) -> None:
-        until = table.game.time + seconds
-        for record in table.due(until):
-            written = (e.rule for e in record.effects if isinstance(e, Written) and not e.by)
-            self.suspended |= {rule.ref: None for rule in written if rule.suspended}
-            if for_number is not None and for_number not in table.game.proposals:
-                return
-        if seconds:
-            table.enter(KERNEL, Wait(), until)
+    def _adopt(self, author: str, number: int) -> tuple[Trial, Game]:
+        draft = replace(self._draft, changes=self._result.changes)
+        table = self._probe.table(with_open(self._game, draft, author, number))
+        record = table.enter(KERNEL, Decide(number), self._game.time)
+        closed = next(p for p in record.closed if p.number == number)
+        adopted = closed.status == "adopted"
+        found = replace(
+            self._result,
+            effects=record.effects if adopted else (),
+            faults=record.faults,
+            void="" if adopted else closed.standing.reason,
+            ends_game=table.game.phase == "ended",
+        )
+        return found, table.game

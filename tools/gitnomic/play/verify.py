@@ -10,7 +10,7 @@ from gitnomic.engine.dice import NeedsDice, rehearsal_seed
 from gitnomic.engine.schedule import Timetable
 from gitnomic.model.effects import Written
 from gitnomic.model.game import Game
-from gitnomic.model.inputs import OVERTIME, Checkpoint, Due, Edit, Input, Start
+from gitnomic.model.inputs import OVERTIME, Adopt, Checkpoint, Due, Edit, Input, Start
 from gitnomic.model.problem import Problem
 from gitnomic.model.record import Record
 from gitnomic.play.checks import comparing
@@ -118,6 +118,8 @@ def _notes(runner: Runner, game: Game, record: Record) -> Iterator[str]:
         yield _stopping(runner, game, record)
     if isinstance(given.move, Edit) and not record.refusal:
         yield f"{given.actor} recorded an edit made by hand: {given.move.reason}"
+    if isinstance(given.move, Adopt) and not record.refusal:
+        yield f"{given.actor} adopted a proposal without a vote, in a rehearsal"
     if isinstance(given.move, Checkpoint):
         yield f"a checkpoint, where {given.move.engine} took over"
     if (

@@ -117,6 +117,9 @@ def announce(text, to = []):
 def ruling(title, text):
     host__("say", "ruling", text, [], title, [])
 
+def print(*values, sep = " "):
+    host__("print", sep.join([str(value) for value in values]))
+
 def attachment():
     return host__("attachment")
 
@@ -148,7 +151,7 @@ def rules(book = None):
     return [unpack__(found) for found in host__("rules", book)]
 
 def text_of(rule):
-    return host__("text_of", rule.key if type(rule) == "struct" else None, str(rule))
+    return host__("text_of", rule)
 
 def correct(name, old, new):
     host__("correct", name, old, new)
@@ -203,7 +206,7 @@ def polls():
     return [unpack__(found) for found in host__("polls")]
 
 def poll(number):
-    return unpack__(host__("poll", number))
+    return unpack__(host__("poll", _number(number)))
 
 # Time
 

@@ -14,6 +14,7 @@ from gitnomic.model.values import Json
 # Errors name this file, so that one loaded program serves a rule through any renumbering.
 FILE = "rule"
 _HOOK = re.compile(r"(?m)^def +((?:on|guard|answer|adjust)_\w+) *\(")
+PLAIN_DEF = re.compile(r"def +(\w+) *\(([\w ,]*)\)")
 _MISSED = {
     r"`while`": "Starlark has no `while`; loop with `for _ in range(100)` and `break`.",
     r"`(try|except|raise)`": "Starlark has no exceptions; call refuse(reason) to stop a command.",
@@ -22,7 +23,6 @@ _MISSED = {
     r"`is`": "Starlark has no `is`; write `== None`.",
     r"`(global|nonlocal)`|[Ii]mmutable": "What must last goes in stat() or shared(), by .set().",
     r"`set` not found": "Starlark has no sets; use a list or a dict.",
-    r"`print` not found": "Use say() or announce().",
     r"'\*\*'": "Starlark has no `**`; multiply in a loop.",
     r"symbol '[<>]=?'": "Starlark does not chain comparisons; write `a < b and b < c`.",
     r"\(iter\).*`string`": "To loop over the letters of a text, write `text.elems()`.",
@@ -70,6 +70,10 @@ class Program(Struct, frozen=True):
     module: starlark.FrozenModule
     entries: tuple[EntryPoint, ...]
 
+    def label(self, entry: EntryPoint) -> str:
+        """What a kill, and the log's account of one, calls that function."""
+        return f"{self.digest}:{entry.index}"
+
     def line_of(self, entry: EntryPoint) -> int:
         """Where the function behind `entry` is written, as near as the text tells."""
         name = re.escape(entry.name)
@@ -78,6 +82,11 @@ class Program(Struct, frozen=True):
         found = re.search(rf"(?m)^def +{function} *\(", self.source) or declared
         start = found.start() if found else len(self.source) - len(self.source.lstrip())
         return self.source.count("\n", 0, start) + 1
+
+    def parameters(self, entry: EntryPoint) -> list[str] | None:
+        """Those of the function behind `entry`, if they are plain names on one line."""
+        found = PLAIN_DEF.match(self.source.split("\n")[self.line_of(entry) - 1])
+        return found[2].replace(",", " ").split() if found else None
 
 
 def assemble(code: tuple[Code, ...]) -> str:

@@ -59,6 +59,8 @@ class Sandbox:
         self.killed: tuple[str, ...] = ()
         # The labels of the hooks that this input has called, in order.
         self.called: dict[str, None] = {}
+        self._printed: list[str] = []
+        self._unprinted = 0
         self._prelude, self._preamble = self._prepare()
 
     def _prepare(self) -> tuple[starlark.FrozenModule, str]:
@@ -83,6 +85,19 @@ class Sandbox:
     def used(self) -> int:
         """The steps of this input."""
         return limits.INPUT_STEPS - self._left
+
+    def take_printed(self) -> list[str]:
+        """What `print` has said since the last time. It is for whoever tries a rule, and no log."""
+        more = [f"(and {self._unprinted:,} more)"] if self._unprinted else []
+        lines, self._printed, self._unprinted = self._printed, [], 0
+        return lines + more
+
+    def _print(self, text: str) -> None:
+        self.charge(_HOST_STEPS)
+        if len(self._printed) < limits.PRINTED_LINES:
+            self._printed.append(text[: limits.PRINTED_LENGTH])
+        else:
+            self._unprinted += 1
 
     @contextmanager
     def working(self, kind: str, subject: str = "") -> Iterator[None]:
@@ -157,7 +172,7 @@ class Sandbox:
         return False
 
     def call(self, program: Program, entry: EntryPoint, args: Sequence[Json], host: Host) -> Json:
-        label = f"{program.digest}:{entry.index}"
+        label = program.label(entry)
         self.called[label] = None
         if label in self.killed:
             raise ScriptError(_KILLED, program.line_of(entry), killed=True)
@@ -205,6 +220,8 @@ class Sandbox:
         return self._spend(_POLL_STEPS)
 
     def _call_host(self, name: str, *args: Json) -> Json:
+        if name == "print":
+            return self._print(str(args[0]))
         if self._host is None:
             raise ValueError("the game can be read or changed only inside a function")
         self.charge(_HOST_STEPS)

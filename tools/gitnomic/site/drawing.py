@@ -16,7 +16,7 @@ from gitnomic.model.rule import Rule
 from gitnomic.model.values import MISSING, Json
 from gitnomic.site import addresses, chart, grid, prose, redlines
 from gitnomic.site.source import Source
-from gitnomic.views import json_output, narration, scores, tables
+from gitnomic.views import examples, failures, json_output, narration, scores, tables
 
 TEMPLATES = Path(__file__).parent / "templates"
 STATUSES = {
@@ -104,6 +104,8 @@ def _environment() -> Environment:
         dotted=values.dotted,
         quantity=scores.label,
         enforcement=json_output.enforcement,
+        failures=failures,
+        examples=examples,
         rolls=narration.rolls,
         picture=display.picture,
         layout=grid.layout,

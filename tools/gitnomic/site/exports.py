@@ -23,7 +23,7 @@ _LONGEST_TITLE = 140
 def files(source: Source) -> Iterator[File]:
     game = source.game
     found = {
-        "rules.json": [json_output.rule(rule) for rule in books.in_reading_order(game.rules)],
+        "rules.json": [json_output.rule(rule, game) for rule in books.in_reading_order(game.rules)],
         "state.json": json_output.status(game, game.time),
         "open.json": [json_output.proposal(p) for _, p in sorted(game.proposals.items())],
     }
@@ -42,7 +42,10 @@ def _plain(source: Source) -> str:
     for _, title, rules in by_book(game.rules):
         parts.append(_underlined(one_line(title), "="))
         for rule in rules:
-            marks = ["mutable" if rule.mutable else "immutable", json_output.enforcement(rule)]
+            marks = [
+                "mutable" if rule.mutable else "immutable",
+                json_output.enforcement(rule, game),
+            ]
             marks += [f"revision {rule.revision}"] if rule.revision else []
             parts.append(
                 f"{_underlined(rule_name(rule), '-')}\n[{', '.join(marks)}]\n\n{rule.text}"

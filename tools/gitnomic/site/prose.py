@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from gitnomic.formats import examples
 from gitnomic.formats.parts import label_of
 from gitnomic.model.rule import MAIN, slug
 from gitnomic.site import addresses
@@ -61,7 +62,10 @@ def linked(text: str, context: Context) -> Markup:
 
 
 def render(text: str, context: Context, top: int = 2, anchors: str | None = None) -> Prose:
-    """Headings start at level `top`. With `anchors`, parts get ids that begin with it."""
+    """Headings start at level `top`. With `anchors`, parts get ids that begin with it.
+
+    Where that is nothing, the text has its page to itself, and its examples are unfolded.
+    """
     tokens = _MARKDOWN.parse(text)
     prose = Prose()
     headings = [token for token in tokens if token.type in ("heading_open", "heading_close")]
@@ -73,7 +77,7 @@ def render(text: str, context: Context, top: int = 2, anchors: str | None = None
     _annotate([token for token in tokens if token.type == "inline"], context)
     for token in tokens:
         if token.type in ("fence", "code_block"):
-            token.type, token.content = "html_block", _fence(token)
+            token.type, token.content = "html_block", _fence(token, unfolded=anchors == "")
         elif token.type == "table_open":
             token.type = "html_block"
             token.content = '<div class="gn-scroll" tabindex="0"><table class="gn-table">'
@@ -94,10 +98,19 @@ def coloured(code: str) -> Markup:
     return Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True)))
 
 
-def _fence(token: Token) -> str:
+def _is_example(token: Token) -> bool:
+    return token.type == "fence" and token.info.casefold().split()[:1] == [examples.LANGUAGE]
+
+
+def _fence(token: Token, unfolded: bool) -> str:
     code = token.content.rstrip("\n")
     block = f'<pre class="gn-pre" tabindex="0">{escape(code)}</pre>'
     lines = code.count("\n") + 1
+    if _is_example(token):
+        title = token.info.strip()[len(examples.LANGUAGE) :].strip()
+        summary = f"<summary>Example{': ' if title else ''}{escape(title)}</summary>"
+        state = " open" if unfolded else ""
+        return f'<details class="gn-fold gn-example"{state}>{summary}{block}</details>'
     if token.info.casefold().startswith("starlark") and lines > _LONGEST_OPEN_CODE:
         return f'<details class="gn-fold"><summary>Code, {lines} lines</summary>{block}</details>'
     return block
@@ -128,7 +141,8 @@ def _anchored(tokens: list[Token], prefix: str, outline: list[tuple[str, str]]) 
             token.attrSet("id", anchor)
             if token.type == "heading_open":
                 outline.append((anchor, words))
-        if token.level == 0 and token.nesting >= 0 and token.type not in ("heading_open", "hr"):
+        is_words = token.type not in ("heading_open", "hr") and not _is_example(token)
+        if token.level == 0 and token.nesting >= 0 and is_words:
             count, wrapped = count + 1, True
             anchor = escape(f"{prefix}p{count}")
             yield _html(

@@ -16,6 +16,7 @@ from gitnomic.model.game import Game
 from gitnomic.model.record import Record
 from gitnomic.play import reading
 from gitnomic.play.runner import Runner
+from gitnomic.play.trial import Allowance, with_examples
 from gitnomic.store import landing, log
 from gitnomic.store.files import read_config
 from gitnomic.store.repo import MAIN, Repo
@@ -72,10 +73,7 @@ def read_source(root: Path, progress: Progress = quietly) -> Source:
         views = [] if game.phase == "lobby" else runner.ask(queries.views, game)
         declared = runner.ask(queries.duties, game, game.playing(idle=True))
         usages = runner.ask(queries.usages, game)
-        pending = {
-            number: runner.ask(outline.outline, game, proposal.draft, number)
-            for number, proposal in sorted(game.proposals.items())
-        }
+        pending = dict(_pending(runner, game))
     with steady(root), progress("Reading the log", game.seq) as reached:
         past = chronicle(_up_to(root, game.seq, reached))
     if game.phase == "lobby":
@@ -85,6 +83,20 @@ def read_source(root: Path, progress: Progress = quietly) -> Source:
     return Source(
         config, past, standings, views, usages, pending, _workflow(os.environ), branch, declared
     )
+
+
+def _pending(runner: Runner, game: Game) -> Iterator[tuple[int, outline.Trial]]:
+    allowance = Allowance()
+    for number, proposal in sorted(game.proposals.items()):
+        if allowance.is_left:
+            with allowance.timing():
+                found, steps = runner.ask(with_examples, game, proposal.draft, number)
+            allowance.steps += steps
+        else:
+            found = replace(
+                runner.ask(outline.outline, game, proposal.draft, number), cut_short=True
+            )
+        yield number, found
 
 
 def _workflow(environ: Mapping[str, str]) -> ForgeConfig | None:

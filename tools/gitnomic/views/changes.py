@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from gitnomic.engine.outline import Altered, Trial
+from gitnomic.engine.outline import Altered, Played, Trial
 from gitnomic.formats.markdown import blocks
 from gitnomic.model import effects
 from gitnomic.model.game import Game
@@ -82,6 +82,7 @@ class Changes:
     unplayable: bool
     cut_short: bool
     suspended: tuple[str, ...]
+    examples: tuple[Played, ...]
 
 
 def of_proposal(game: Game, draft: Draft, trial: Trial) -> Changes:
@@ -100,6 +101,7 @@ def of_proposal(game: Game, draft: Draft, trial: Trial) -> Changes:
         trial.unplayable,
         trial.cut_short,
         trial.suspended,
+        trial.examples,
     )
 
 

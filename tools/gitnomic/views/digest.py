@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gitnomic.formats.examples import apart
 from gitnomic.formats.rewrite import brought
 from gitnomic.formats.rulefile import read_rule
 from gitnomic.formats.text import one_line, plural
@@ -63,7 +64,7 @@ def _written(game: Game, change: Change) -> str:
         prose, code = fill(body.prose, settings), body.code
     lines = sum(len(block.text.splitlines()) for block in code)
     aside = f"(With {plural(lines, 'line')} of code.)" if lines else ""
-    return "\n\n".join(filter(None, (f"## {change.heading}", prose, aside)))
+    return "\n\n".join(filter(None, (f"## {change.heading}", apart(prose)[0], aside)))
 
 
 def plain(

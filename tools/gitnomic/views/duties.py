@@ -5,7 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from gitnomic.formats.text import plural
 from gitnomic.model.game import Game
+from gitnomic.views import failures
 from gitnomic.views.json_output import enforcement
 
 _MOST_OPTIONS = 4
@@ -62,8 +64,11 @@ def of_referee(game: Game) -> list[Duty]:
     for task in game.tasks:
         done = f"/done {task.proposal}"
         found.append(Duty("task", task.text, (done,), task.proposal))
-    return found + [
-        Duty("mend", f"Rule {rule.ref}: {enforcement(rule)}.", rule=rule.key)
-        for rule in game.rules.values()
-        if rule.code and (rule.suspended or rule.lagging)
-    ]
+    for rule in game.rules.values():
+        state, missed = enforcement(rule, game), failures.missed(game, rule)
+        marks = [] if state in ("enforced", "prose only") else [state]
+        marks += [f"missed {plural(missed, 'timer')}"] if missed else []
+        if marks:
+            text = f"Rule {rule.ref}: {', and '.join(marks)}."
+            found.append(Duty("mend", text, failures.remedies(game, rule), rule=rule.key))
+    return found

@@ -35,6 +35,22 @@ def status(game: Game, time: int) -> dict[str, Json]:
         "tasks": [{"proposal": task.proposal, "text": task.text} for task in game.tasks],
         "round": game.round,
         "polls": sorted(game.polls),
+        "faults": [
+            {
+                "rule": rule.ref,
+                "hook": failure.hook,
+                "message": failure.error,
+                "file": rule.path,
+                "line": failure.line_in(rule),
+                "time": clock.iso(failure.time),
+            }
+            for key, rule in game.rules.items()
+            for failure in game.failures.get(key, ())
+        ],
+        "missed": [
+            {"rule": game.rules[timer.rule].ref, "event": timer.event, "due": clock.iso(timer.due)}
+            for timer in game.missed.values()
+        ],
     }
 
 
@@ -42,7 +58,7 @@ def checked(problems: Sequence[Problem]) -> dict[str, Json]:
     return {"ok": not errors(problems), "problems": problems}
 
 
-def rule(found: Rule) -> dict[str, Json]:
+def rule(found: Rule, game: Game | None = None) -> dict[str, Json]:
     return {
         "id": found.id,
         "book": found.book,
@@ -52,7 +68,7 @@ def rule(found: Rule) -> dict[str, Json]:
         "text": found.text,
         "key": found.key,
         "settings": found.settings,
-        "enforcement": enforcement(found),
+        "enforcement": enforcement(found, game),
     }
 
 
@@ -62,10 +78,12 @@ def tally(game: Game, found: Proposal) -> dict[str, Json]:
     return {**proposal(found), "ballots": ballots}
 
 
-def enforcement(found: Rule) -> str:
-    """One of `prose only`, `enforced`, `code may lag` and `suspended`."""
+def enforcement(found: Rule, game: Game | None = None) -> str:
+    """One of `prose only`, `enforced`, `code may lag`, `faulty` and `suspended`."""
     if not found.code:
         return "prose only"
+    if game and found.key in game.failures and not found.suspended:
+        return "faulty"
     return "suspended" if found.suspended else "code may lag" if found.lagging else "enforced"
 
 

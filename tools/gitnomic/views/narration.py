@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 from gitnomic.model import effects as e
 from gitnomic.model import values
@@ -47,6 +48,11 @@ def movements(before: Game, effects: Iterable[e.Effect]) -> Iterator[Movement]:
             )
         if isinstance(effect, e.Put | e.Drop | e.Written):
             game = apply(game, effect)
+
+
+def moved(game: Game, effects: Iterable[e.Effect]) -> Game:
+    """As much of the game after `effects` as `movements` looks at."""
+    return reduce(apply, (fx for fx in effects if isinstance(fx, e.Put | e.Drop | e.Written)), game)
 
 
 def rolls(dice: Dice) -> str:

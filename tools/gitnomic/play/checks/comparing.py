@@ -12,7 +12,7 @@ from gitnomic.formats.proposalfile import digest_of
 from gitnomic.formats.rulefile import read_rule
 from gitnomic.model import effects as e
 from gitnomic.model import values
-from gitnomic.model.inputs import Edit, Move, Propose, Start
+from gitnomic.model.inputs import Adopt, Edit, Move, Propose, Start
 from gitnomic.model.record import Record
 from gitnomic.model.values import MISSING, Json
 from gitnomic.store.audit import differences
@@ -35,7 +35,7 @@ def within(move: Move) -> str:
         is_its_key = isinstance(move, Edit) or re.fullmatch(f"{re.escape(read.key)}(-2)*", rule.key)
         if not is_its_key or _first([rule], [replace(read, key=rule.key)]):
             return f"rule {rule.ref} is not what its text says"
-    draft = move.draft if isinstance(move, Propose) else None
+    draft = move.draft if isinstance(move, Propose | Adopt) else None
     if draft and draft.digest != digest_of(draft.changes, draft.meta):
         return "its changes are not those that votes are tied to"
     return ""
@@ -90,6 +90,8 @@ def _bare(effect: e.Effect, by_earlier: bool) -> Iterator[e.Effect]:
             yield replace(effect, poll=replace(poll, reason=""))
         case e.Counted():
             yield replace(effect, standing=replace(effect.standing, reason=""))
+        case e.Failed():
+            yield replace(effect, failure=replace(effect.failure, error=""))
         case e.Charged() if by_earlier:
             yield replace(effect, steps=0)
         case _:

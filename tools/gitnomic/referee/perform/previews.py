@@ -1,7 +1,6 @@
 """Trying each open proposal for its voters. This comes after the push, so it holds up no move."""
 
 import hashlib
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -10,12 +9,11 @@ import msgspec
 from gitnomic.engine.index import Indexer
 from gitnomic.forges.snapshot import Snapshot
 from gitnomic.formats import credentials
-from gitnomic.model import limits
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Unavailable
 from gitnomic.model.proposal import Proposal
 from gitnomic.play.runner import Engine
-from gitnomic.play.trial import trial
+from gitnomic.play.trial import Allowance, trial
 from gitnomic.referee.memory import Memory, Passage
 from gitnomic.referee.wording import kept
 from gitnomic.referee.wording.kept import Preview
@@ -47,7 +45,7 @@ class Previewer:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._steps, self._seconds = 0, 0.0
+        self._allowance = Allowance()
 
     def needed(
         self, game: Game, memory: Memory, snapshot: Snapshot, openings: Mapping[int, Game]
@@ -65,7 +63,7 @@ class Previewer:
         found = {}
         # A proposal with none goes before one whose preview is only out of date.
         for has_one, number, then, proposal in sorted(wanted, key=lambda item: item[:2]):
-            if self._has_budget:
+            if self._allowance.is_left:
                 found[number] = self.of(then, proposal)
             elif not has_one:
                 found[number] = _NOT_YET
@@ -77,20 +75,16 @@ class Previewer:
         for owed in memory.outbox.values():
             for place, passage in enumerate(owed.passages):
                 if proposal := by_digest.get(passage.previews):
-                    text = self.of(game, proposal).text if self._has_budget else _no_trial(proposal)
+                    is_tried = self._allowance.is_left
+                    text = self.of(game, proposal).text if is_tried else _no_trial(proposal)
                     owed.passages[place] = Passage(f"{passage.text}\n\n{text}", passage.to)
 
-    @property
-    def _has_budget(self) -> bool:
-        return self._steps < limits.RUN_TRIAL_STEPS and self._seconds < limits.RUN_TRIAL_SECONDS
-
     def of(self, game: Game, proposal: Proposal) -> Preview:
-        text, steps, began = _no_trial(proposal), 0, time.monotonic()
+        text, steps = _no_trial(proposal), 0
         # One proposal that keeps killing the sandbox must not stop the comments on the others.
-        with suppress(Unavailable):
+        with self._allowance.timing(), suppress(Unavailable):
             text, steps = self._engine.ask(_tried, game, proposal)
-        self._steps += steps
-        self._seconds += time.monotonic() - began
+        self._allowance.steps += steps
         return Preview(text, basis_of(game, proposal))
 
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from gitnomic.engine.outline import Trial
 from gitnomic.formats.redline import redline
+from gitnomic.formats.text import plural
 from gitnomic.model import values
 from gitnomic.model.game import Game
 from gitnomic.model.proposal import Draft
 from gitnomic.referee.wording import markup
 from gitnomic.referee.wording.markup import code, plain
 from gitnomic.store.shipped import LIBRARY
-from gitnomic.views import changes
+from gitnomic.views import changes, examples
 from gitnomic.views.changes import Changes, RuleChange
 
 _ROOM = 40_000
@@ -79,13 +80,18 @@ def _warnings(found: Changes) -> Iterator[str]:
     for ref in found.suspended:
         yield f"**In the trial run rule {plain(ref)} did too much, and was suspended.**"
     if found.obstacles:
-        broken = markup.problems(found.obstacles)
-        yield f"**It does not apply to the rules as they now stand.**\n\n{broken}"
+        obstacles = markup.problems(found.obstacles)
+        yield f"**It does not apply to the rules as they now stand.**\n\n{obstacles}"
     elif found.void:
         yield f"**If it were adopted now, it would be void.** {plain(found.void)}"
     if found.faults:
         faults = markup.problems(fault.problem for fault in found.faults)
         yield f"**Rule code failed in the trial run.**\n\n{faults}"
+    own = [examples.problem(p) for p in found.examples if p.failure and p.own]
+    if own:
+        yield f"**{examples.summary(found.examples)}**\n\n{markup.problems(own)}"
+    if broken := [examples.problem(p) for p in found.examples if not p.own]:
+        yield f"**It would break {plural(len(broken), 'example')}.**\n\n{markup.problems(broken)}"
 
 
 def _mechanics(found: Changes) -> Iterator[str]:
@@ -113,6 +119,8 @@ def _trial_run(found: Changes) -> str:
     lines = ["**The game ends.**"] if found.ends_game else []
     lines += [plain(str(movement), 300) for movement in found.movements]
     lines += [f"A task for the referee: {plain(task, 300)}" for task in found.tasks]
+    if found.examples and not any(played.failure for played in found.examples if played.own):
+        lines += filter(None, [examples.summary(found.examples)])
     if not lines:
         return ""
     return f"#### Trial run\n\nWith every vote for it, and dummy dice:\n\n{markup.bullets(lines)}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from gitnomic.engine import books
+from gitnomic.formats.examples import words_of
 from gitnomic.model.rule import MAIN, Rule
 from gitnomic.site import addresses, prose
 from gitnomic.site.drawing import draw, rule_name
@@ -63,7 +64,7 @@ def _cited(source: Source, text: str, seq: int, book: str = MAIN) -> list[str]:
 def _citing(source: Source) -> dict[str, list[Rule]]:
     citing = defaultdict(list)
     for rule in books.in_reading_order(source.game.rules):
-        for key in _cited(source, rule.text, source.game.seq, rule.book):
+        for key in _cited(source, words_of(rule), source.game.seq, rule.book):
             if key != rule.key:
                 citing[key].append(rule)
     return citing
@@ -105,7 +106,7 @@ def _rule(
         judged=latest,
         leaf=front,
     )
-    gist = rule.text if in_force else ""
+    gist = words_of(rule) if in_force else ""
     yield Page(address, name, "Rules", body, [*text.outline, *outline], gist, 3)
     for leaf in older:
         body = draw("rule-past.html", source, rule=rule, leaf=leaf, judged=None)

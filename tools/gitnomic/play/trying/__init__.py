@@ -1,0 +1,1 @@
+"""The parts of a trial run. They run in the child, at tables that are then thrown away."""

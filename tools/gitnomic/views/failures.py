@@ -1,0 +1,45 @@
+"""Faults and missed timers, in words."""
+
+from msgspec.structs import replace
+
+from gitnomic.formats.text import plural
+from gitnomic.model import clock
+from gitnomic.model.game import Game
+from gitnomic.model.problem import Problem
+from gitnomic.model.record import Fault
+from gitnomic.model.rule import Rule
+
+
+def in_trial(fault: Fault) -> Problem:
+    message = f"in the trial run a rule fails: {fault.problem.message}"
+    return replace(fault.problem, message=message, warning=True)
+
+
+def missed(game: Game, rule: Rule) -> int:
+    return sum(timer.rule == rule.key for timer in game.missed.values())
+
+
+def remedies(game: Game, rule: Rule) -> tuple[str, ...]:
+    """The referee's commands that would help."""
+    refire = (f"/refire {rule.ref}",) if missed(game, rule) else ()
+    return (*refire, f"/clear {rule.ref}") if refire or rule.key in game.failures else ()
+
+
+def warnings(game: Game, rule: Rule) -> list[Problem]:
+    hint = f"Amend its code. If that is not needed, the referee says /clear {rule.ref}."
+    found = [
+        Problem(
+            f"rule {rule.ref}, {failure.hook} failed on {clock.readable(failure.time)}: "
+            f"{failure.error}",
+            rule.path,
+            failure.line_in(rule),
+            hint,
+            warning=True,
+        )
+        for failure in game.failures.get(rule.key, ())
+    ]
+    if count := missed(game, rule):
+        message = f"rule {rule.ref} has missed {plural(count, 'timer')}"
+        hint = f"Once its code works, the referee says /refire {rule.ref}."
+        found.append(Problem(message, rule.path, 1, hint, warning=True))
+    return found
