@@ -83,7 +83,7 @@ def test_the_tutorial_writes_tries_mends_and_proposes_a_rule(tmp_path, monkeypat
             assert [line for line in block.text.splitlines() if line not in shown] == []
     assert statuses == [0, 1, 0, 0]
     breaking = gitnomic("-C", "club", "check", "-", input='## Set "Coins" purse = 1')
-    assert (breaking.exit_code, "players.bob.coins is 3" in breaking.stderr) == (0, True)
+    assert (breaking.exit_code, "rules/9.md:" in breaking.stderr) == (0, True)
 
 
 def test_the_library_command_lists_and_shows_what_there_is():
