@@ -151,4 +151,6 @@ def test_the_site_shows_them_under_the_rule_and_voters_see_how_they_went(game):
     results = site.page(f"proposals/{held}/").select(".gn-played .gn-badge")
     assert [badge["class"][1] for badge in results] == ["gn-adopted", "gn-rejected"]
     assert not site.page(f"proposals/{held}/").select(".gn-example b")
+    assert "```" not in site.text("rules/2-p1/", ".gn-redline")
+    assert "! ann: /tip bob 4" in site.text("rules/2-p1/", "pre.gn-redline")
     assert "players.bob.coins is 9, not 7" in game.cli("proposals", held).output

@@ -9,6 +9,7 @@ from gitnomic.cli import context, output, record_output
 from gitnomic.cli.playing import piped_proposal
 from gitnomic.engine import queries
 from gitnomic.engine.outline import Trial
+from gitnomic.formats.text import plural
 from gitnomic.model.config import Config
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem, errors
@@ -65,7 +66,8 @@ def check(
     except Invalid as invalid:
         problems += invalid.problems
     if is_of_game:
-        output.conclude(problems, as_json, "The game is valid.")
+        doubt = f", with {plural(len(problems), 'warning')}" if problems else ""
+        output.conclude(problems, as_json, f"The game is valid{doubt}.")
     else:
         doubt = ", but code failed in the trial run" if result.faults else ""
         output.conclude(

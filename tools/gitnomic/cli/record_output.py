@@ -87,6 +87,9 @@ def _rule(change: RuleChange) -> None:
     for trait in change.traits:
         was, now = (side or "nothing" for side in trait.shown)
         output.line(f"  {trait.label}: {f'{was} → {now}' if before else now}", fg="yellow")
+    if after and change.examples[0] != change.examples[1]:
+        output.line("  Its examples change:" if before else "  Its examples:", fg="yellow")
+        output.redline(*change.examples)
     if change.altered.recoded and after:
         output.line("  Its code changes:" if before else "  It has code:", fg="yellow")
         output.redline(*change.code)

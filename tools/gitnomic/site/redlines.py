@@ -1,7 +1,7 @@
 """What changed in a rule, word by word."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from html import escape
 from os.path import commonprefix
@@ -28,12 +28,14 @@ class Difference:
     text: Markup
     code: Markup
     deed: changes.Deed = "amends"
+    examples: Markup = field(default_factory=Markup)
 
 
 def difference(before: Rule | None, after: Rule | None) -> Difference:
     change = changes.of_rule(before, after)
     facts = [_fact(trait) for trait in change.traits]
-    return Difference(facts, _marked_prose(*change.text), marked(*change.code, "\n"), change.deed)
+    code, examples = marked(*change.code, "\n"), marked(*change.examples, "\n")
+    return Difference(facts, _marked_prose(*change.text), code, change.deed, examples)
 
 
 def _fact(trait: changes.Trait) -> tuple[str, str, str]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gitnomic.engine.outline import Altered, Played, Trial
+from gitnomic.formats.examples import apart, words_of
 from gitnomic.formats.markdown import blocks
 from gitnomic.model import effects
 from gitnomic.model.game import Game
@@ -44,12 +45,13 @@ class Trait:
 
 @dataclass(frozen=True)
 class RuleChange:
-    """`text` and `code` are (old, new). A new rule's `traits` are those that are not the usual."""
+    """`text`, `code` and `examples` are (old, new). A new rule's `traits` are the unusual ones."""
 
     altered: Altered
     traits: list[Trait]
     text: tuple[str, str]
     code: tuple[str, str]
+    examples: tuple[str, str]
 
     @property
     def deed(self) -> Deed:
@@ -109,13 +111,19 @@ def of_rule(before: Rule | None, after: Rule | None) -> RuleChange:
     return RuleChange(
         Altered(before, after),
         _differences(before, after) if after else [],
-        (before.text if before else "", after.text if after else ""),
+        (words_of(before) if before else "", words_of(after) if after else ""),
         (_code(before), _code(after)),
+        (_examples(before), _examples(after)),
     )
 
 
 def _code(rule: Rule | None) -> str:
     return "\n".join(block.text for block in rule.code) if rule else ""
+
+
+def _examples(rule: Rule | None) -> str:
+    found = apart(rule.prose)[1] if rule else []
+    return "\n".join(f"# {one.title}\n{one.text}" if one.title else one.text for one in found)
 
 
 def _shown(value: Json) -> str:

@@ -139,10 +139,17 @@ def _rule(change: RuleChange) -> Iterator[_Block]:
         marked = _redline(*change.text)
         yield _Block(f"{heading}\n\n{marked.text}", marked.is_cut)
     if change.altered.recoded and change.altered.after:
-        was, now = (side.splitlines() for side in change.code)
-        diff = "\n".join(list(difflib.unified_diff(was, now, lineterm="", n=2))[2:])
-        text, is_cut = markup.block(diff, "diff", _REDLINE), len(diff) > _REDLINE
-        yield _Block(f"{text}\n\n{_SHORTENED}" if is_cut else text, is_cut)
+        yield _diff(*change.code)
+    if change.altered.after and change.examples[0] != change.examples[1]:
+        shown = _diff(*change.examples)
+        yield _Block(f"Its examples:\n\n{shown.text}", shown.is_cut)
+
+
+def _diff(old: str, new: str) -> _Block:
+    lines = difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=2)
+    diff = "\n".join(list(lines)[2:])
+    text, is_cut = markup.block(diff, "diff", _REDLINE), len(diff) > _REDLINE
+    return _Block(f"{text}\n\n{_SHORTENED}" if is_cut else text, is_cut)
 
 
 def _redline(old: str, new: str) -> _Block:
