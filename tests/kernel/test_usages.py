@@ -28,7 +28,8 @@ def test_each_rules_usage_works_and_is_in_help(bare):
     refusal = game.refused("ann", "/buy hut 0")
     assert (refusal.rule, "N must" in refusal.reason) == ("2", True)
     assert game.refused("ann", "/buy boat now").rule == "3"
-    assert "/buy hut N or /buy boat" in game.refused("ann", "/buy castle").hint
+    neither = game.refused("ann", "/buy castle")
+    assert (neither.rule, neither.hint) == ("", "Write /buy hut N or /buy boat")
     game.verify()
 
 

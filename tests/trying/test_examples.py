@@ -37,6 +37,7 @@ def test_it_runs_in_a_fresh_game_whoever_plays_the_real_one(bare, checked):
         ("tip bob 4", "tip bob 3", "! ann"),
         ("ann: /tip @bob 2", "ann /tip @bob 2", "ann /tip"),
         ("ann: /tip @bob 2", "ann: /tpi @bob 2", "ann: /tpi"),
+        ("! ann: /tip", "! ann: /tpi", "! ann"),
         ("ann: /tip @bob 2", "ann: /propose p.md", "ann: /propose"),
         ("ann: /tip @bob 2", "ann: /adopt p.md", "ann: /adopt"),
         ("coins.pay(player, amount)", "coins.pay(player, amount // (4 - amount) + 1)", "! ann"),

@@ -130,3 +130,31 @@ def test_where_nobody_may_propose_a_sound_proposal_only_gets_a_warning(bare, che
     game = bare(rule("def guard_proposal(p):\n    refuse('Not today.')"))
     found = checked(game, "## Enact Tea\n\nTea.\n")
     assert (found["ok"], "Not today." in found["problems"][0]["message"]) == (True, True)
+
+
+def test_a_game_that_is_not_in_play_is_started_for_the_trial(new_game, checked, saved):
+    ended = new_game(rules={"M-8": rule("action('/halt', lambda player: end_game())")})
+    ended.do("ann", "/halt")
+    text = enact(f"action('/go', lambda player: print({CRASH}))")
+    for game in (new_game(players=(), start=None), new_game(players=("dee",), start=None), ended):
+        assert [(p["line"], p["warning"]) for p in checked(game, text)["problems"]] == [(6, True)]
+        assert "p.md:6" in game.cli("try", saved(text), input="/go").stderr
+        assert "upgrade" not in checked(game, text, "--as", "ann")["problems"][0]["message"]
+        assert checked(game, "## Transmute I-1")["ok"]
+
+
+@pytest.mark.parametrize(
+    ("text", "at"),
+    [
+        (enact("def on_begin():\n    set_timer('dawn', now() + 99)"), "set_timer"),
+        (enact("def on_x():\n    emit('new_day')\ndef on_newday():\n    pass"), "def on_newday"),
+        (enact("def on_join(player):\n    pass").replace("starlark", "python"), "```python"),
+        (enact("x = 1", example="ann: /help").replace("example", "transcript"), "````transcript"),
+        (f"```example\nann: /help\n```\n{enact('x = 1')}", "```example"),
+        ("## Repeal 2\n\n## 2. Repeal 1\n", "## 2."),
+        (enact("def go(p):\n    pass\naction('/go', go)\naction('/go ', go)"), "'/go '"),
+    ],
+)
+def test_what_would_do_nothing_is_warned_of_at_its_line(bare, checked, text, at):
+    found = checked(bare(rule()), text)["problems"]
+    assert [(p["line"], p["warning"]) for p in found] == [(line_of(text, at), True)]

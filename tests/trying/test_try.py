@@ -25,7 +25,11 @@ def test_it_tells_what_each_line_did_and_leaves_the_game_alone(new_game, saved):
     game.save()
     head = git(game.root, "rev-parse", "HEAD")
     lines = saved("cy: /tip bob 2\nexpect players.bob.coins == 7\n! cy: /tip bob 9\n", "t.txt")
-    result = game.cli("try", saved(COINS), lines, "--as", "cy")
+    viewed = COINS.replace(
+        "action(", "view('Purse', lambda: 'bob has %d' % coins.of('bob'))\naction("
+    )
+    result = game.cli("try", saved(viewed), lines, "--as", "cy")
+    assert "bob has 7" in result.stdout
     assert result.exit_code == 0, result.output
     assert 'print: tipping ["bob"] 2' in result.stdout
     assert "players.bob.coins: 5 → 7" in result.stdout

@@ -123,7 +123,9 @@ class Game:
         config, game = read_config(self.folder), reading.current(self.folder)
         try:
             read = moves.draft_of_text(text, game)
-            result, problems = checking.of_proposal(self._runner, game, config, read, who, _now())
+            _, result, problems = checking.of_proposal(
+                self._runner, game, config, read, who, _now()
+            )
         except Invalid as invalid:
             return _verdict(invalid.problems) | {"examples": []}
         return _verdict(problems) | {"examples": _plain(result.examples)}

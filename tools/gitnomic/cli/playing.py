@@ -9,7 +9,7 @@ import click
 
 from gitnomic.cli import context, output, record_output
 from gitnomic.formats.proposalfile import too_large
-from gitnomic.formats.text import decode
+from gitnomic.formats.text import decode, plural
 from gitnomic.formats.transcript import Expect, Remark, Say
 from gitnomic.model import effects, limits
 from gitnomic.model.fold import fold
@@ -169,7 +169,8 @@ def play(transcript: str, quiet: bool, as_json: bool) -> None:
     if as_json:
         output.json({"commands": commands, "expectations": expectations})
     elif not quiet:
-        output.line(f"\nPlayed {commands} commands; {expectations} expectations hold.", fg="green")
+        held = "1 expectation holds" if expectations == 1 else f"{expectations} expectations hold"
+        output.line(f"\nPlayed {plural(commands, 'command')}; {held}.", fg="green")
 
 
 def tell_transcript(root: Path, path: Path, name: str, quiet: bool = False) -> tuple[int, int]:

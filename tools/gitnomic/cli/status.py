@@ -1,5 +1,7 @@
 """`status`. It parses no rule and starts no sandbox, and so imports neither."""
 
+from itertools import groupby
+
 import click
 
 from gitnomic.cli import context, output
@@ -75,9 +77,6 @@ def _business(game: Game) -> None:
     for duty in owed:
         is_task = duty.kind == "task"
         output.line(f"Task until {duty.commands[0]}: {duty.text}" if is_task else duty.text)
-        for found in failures.warnings(game, game.rules[duty.rule]) if duty.rule else ():
-            output.hint(f"{found.file}:{found.line}: {found.message}")
-        if duty.kind == "mend" and duty.commands:
-            output.hint(
-                f"Once it is mended, or if it needs no mending: {' or '.join(duty.commands)}"
-            )
+        warnings = failures.warnings(game, game.rules[duty.rule]) if duty.rule else []
+        for hint, alike in groupby(warnings, lambda found: found.hint):
+            output.hint("\n".join([*(f"{p.file}:{p.line}: {p.message}" for p in alike), hint]))

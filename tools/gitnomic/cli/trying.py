@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -44,11 +44,12 @@ def try_(name: str, with_needs: bool, source: str, transcript: str | None) -> No
     """
     root = context.root()
     config, game = read_config(root), reading.current(root)
+    transcript = None if transcript == "-" else transcript
     path = context.beside(transcript) / transcript if transcript else None
     entries = transcripts.read_file(path, transcript) if path and transcript else None
     with Runner() as runner:
         table = rehearsing.copy_of(game, runner, config)
-        if game.phase == "lobby":
+        if game.phase != "playing":
             output.hint(f"The copy is started, with {', '.join(table.game.playing())}.")
         name = name or next(iter(table.game.playing(idle=True)), table.referee)
         copy = _Copy(table)
@@ -57,7 +58,6 @@ def try_(name: str, with_needs: bool, source: str, transcript: str | None) -> No
             copy.play(entries, path.parent, transcript or "")
         else:
             copy.prompt(name)
-        copy.draw(only_faults=True)
     troubles = [plural(copy.faults, "fault")] if copy.faults else []
     troubles += [plural(copy.failed, "failed line")] if copy.failed else []
     told = " and ".join(troubles) or "no fault"
@@ -103,32 +103,42 @@ class _Copy:
             elif isinstance(entry, Remark) and entry.text:
                 output.line(f"# {entry.text}", fg="cyan")
             if not self._play(entry, folder, file):
-                return
+                break
+        self.draw(self._tried.causes)
 
     def prompt(self, name: str) -> None:
         output.hint(_PROMPT_HELP.format(name=name))
         for text in _typed(name):
-            if text.casefold() == "show":
-                self.draw()
+            if text.casefold().split()[0] == "show":
+                self.draw(self._table.game.rules)
+                output.table(tables.standings(self._table.game))
                 continue
             try:
-                named = text if _NAMED.match(text) else f"{name}: {text}"
+                mark = "! " if text.startswith("!") else ""
+                named = text if _NAMED.match(text) else f"{mark}{name}: {text.lstrip('! ')}"
                 for entry in read_transcript(named, _TYPED):
                     self._play(entry, Path(), _TYPED)
             except Invalid as invalid:
                 self._fail(invalid)
+        self.look_for_faults()
 
-    def draw(self, only_faults: bool = False) -> None:
-        engine, game = self._table.engine, self._table.game
-        for view in () if only_faults else engine.ask(queries.views, game):
+    def draw(self, keys: Container[str]) -> None:
+        """Shows the views of those rules."""
+        views = self._table.engine.ask(queries.views, self._table.game)
+        self._print()
+        for view in (view for view in views if view.rule in keys):
             output.heading(f"{view.title}: {view.player}" if view.player else view.title)
             for panel in view.panels:
                 output.panel(panel)
-        if not only_faults:
-            output.table(tables.standings(game))
+        self.look_for_faults()
+
+    def look_for_faults(self) -> None:
+        """In the proposal's views, which no command draws."""
+        engine, game = self._table.engine, self._table.game
         faults = engine.ask(queries.faults_in_showing, game, frozenset(self._tried.causes))
-        self._print()
         self._report([fault for fault in faults if fault not in self._faults])
+        # Whatever they print has been shown, or was not asked for.
+        engine.ask(queries.printed, game)
 
     def _play(self, entry: TranscriptLine, folder: Path, file: str) -> bool:
         if isinstance(entry, Say) and verb_of(entry.text) == "wait" and not entry.refused:
@@ -184,6 +194,7 @@ def _typed(name: str) -> Iterator[str]:
                     text += f"\n{line}"
                 text += f"\n{opening[1]}"
         except (EOFError, KeyboardInterrupt):
+            output.line()
             return
         if not sys.stdin.isatty():
             output.line(text)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from gitnomic.engine.arguments import first_fit, nearest, read_argument
 from gitnomic.engine.index import Hook, Index
-from gitnomic.engine.run import Refuse, Run, refuse
+from gitnomic.engine.run import NearMiss, Refuse, Run, refuse
 from gitnomic.formats.usage import match_pattern
 from gitnomic.model.game import Game
 from gitnomic.model.identity import FORGE, key_of
@@ -66,10 +66,14 @@ def run_command(run: Run, actor: Actor, hooks: list[Hook], text: str) -> None:
     try:
         place, args = first_fit(run.game, signatures, text)
     except Refuse as refused:
-        meant = hooks[nearest(signatures, text)[0]].rule.key
-        first = next(hook for hook in hooks if hook.rule.key == meant)
-        permit(run.game, actor, first.entry.who, first.rule.ref)
-        raise Refuse(replace(refused.refusal, rule=first.rule.ref)) from None
+        meant = {hooks[place].rule.key for place in nearest(signatures, text)}
+        first = next(hook for hook in hooks if hook.rule.key in meant)
+        if len(meant) == 1:
+            permit(run.game, actor, first.entry.who, first.rule.ref)
+            raise Refuse(replace(refused.refusal, rule=first.rule.ref)) from None
+        if isinstance(refused, NearMiss):
+            raise
+        refuse(f"That fits no usage of /{signatures[0].verb}.", refused.refusal.hint)
     others = {signature.arity for signature in signatures if run.terms.shared_commands}
     _perform(run, actor, hooks[place], args, others - {len(args)})
 

@@ -7,6 +7,7 @@ from gitnomic.engine.index import RESERVED, Index
 from gitnomic.engine.parser import KernelCall, PatternCall, RuleCall, parse
 from gitnomic.engine.run import Refuse, Run, refuse
 from gitnomic.formats.commands import verb_of
+from gitnomic.formats.proposing import ADOPT
 from gitnomic.model import limits
 from gitnomic.model.inputs import Command
 from gitnomic.model.problem import closest
@@ -44,6 +45,8 @@ def dispatch(run: Run, actor: Actor, command: Command) -> None:
 def _unknown(run: Run, line: str) -> None:
     word = line.split()[0][:60] if line else "Nothing"
     known = [usage.usage.split()[0] for usage in commands.usages(run.index)]
+    if verb_of(line) == ADOPT:
+        refuse(f"{word} works only in a rehearsal's transcript.", "See also `gitnomic try FILE`.")
     if match := closest(word, known):
         refuse(f"{word} is not a command.", f"Did you mean {match}?")
     require_phase(run, "playing")

@@ -96,7 +96,7 @@ def _signature(program: Program, entry: EntryPoint) -> Signature | None:
         if RESERVED.fullmatch(signature.verb):
             raise ValueError(f"`{signature.verb}` is the kernel's own; choose another name")
     except ValueError as error:
-        raise ScriptError(str(error), program.line_of(entry)) from None
+        raise ScriptError(str(error), program.line_declared(entry)) from None
     return signature
 
 

@@ -45,6 +45,15 @@ KERNEL_HOOKS = {
     "adjust_tally": "tally, p",
     "adjust_gain": "amount, player, name",
 }
+_PREFIXES = {
+    "emit": "on",
+    "set_timer": "on",
+    "ask": "answer",
+    "adjusted": "adjust",
+    "check": "guard",
+}
+_CALL = re.compile(rf"""\b({"|".join(_PREFIXES)})\(\s*["'](\w+)["']\s*[,)]""")
+_MOST_TIMERS = 50
 
 
 def doubts(hooks: list[Hook], rules: Rules) -> Iterator[tuple[int, str, str]]:
@@ -61,11 +70,32 @@ def doubts(hooks: list[Hook], rules: Rules) -> Iterator[tuple[int, str, str]]:
         if given is not None and written and _count(written[2]) != _count(given):
             message = f"`{written[1]}` would fail whenever it is called"
             yield line, message, f"Write `def {written[1]}({given}):`."
-        elif given is None and hook.entry.kind == "hook":
+        elif given is None and hook.entry.kind == "hook" and not _is_named(name, rules):
             # A rule may well wait for an event of one not yet enacted, so only a near miss warns.
-            meant = closest(name, KERNEL_HOOKS, 0.85)
-            if meant and not _is_named(name, rules):
+            meant = closest(name, [*KERNEL_HOOKS, *_raised(rules)], 0.85)
+            if meant:
                 yield line, f"nothing calls `{name}`", f"Did you mean `{meant}`?"
+    if hooks:
+        yield from _unheard(hooks[0].program.source, rules)
+
+
+def _raised(rules: Rules) -> list[str]:
+    """The hooks that the rules call for among themselves."""
+    texts = (code.text for rule in rules.values() for code in rule.code)
+    return [f"{_PREFIXES[call]}_{name}" for text in texts for call, name in _CALL.findall(text)]
+
+
+def _unheard(source: str, rules: Rules) -> Iterator[tuple[int, str, str]]:
+    """Timers that call nothing. One whose time is read may be no more than a clock."""
+    timers = {
+        found[2]: found.start() for found in _CALL.finditer(source) if found[1] == "set_timer"
+    }
+    every = "\n".join(code.text for rule in rules.values() for code in rule.code) if timers else ""
+    for name, start in list(timers.items())[:_MOST_TIMERS]:
+        if not re.search(rf"""(?m)^def +on_{name} *\(|timer_due\(\s*["']{name}["']""", every):
+            bare = name.removeprefix("on_")
+            hint = f'A timer named "{bare}" calls `def on_{bare}():`.'
+            yield source.count("\n", 0, start) + 1, f'no rule hears the timer "{name}"', hint
 
 
 def _count(parameters: str) -> int:

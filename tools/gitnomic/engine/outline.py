@@ -155,6 +155,6 @@ def _out_of_reach(run: Run, plan: amend.Plan, draft: Draft) -> list[Problem]:
             file, line = draft.file, 1
             if own:
                 place = amend.placer(own.rule, plan.causes[own.rule.key])
-                file, line = place(own.program.line_of(own.entry))
+                file, line = place(own.program.line_declared(own.entry))
             found.append(replace(reach.warning(hook, taker, shared), file=file, line=line))
     return found

@@ -38,7 +38,9 @@ def warning(hook: Hook, taker: Hook, shared: bool = True) -> Problem:
     hint = "Give one of them another word, or amend the rule that is there."
     if not (shared or hook.rule.key == taker.rule.key):
         hint += " After `gitnomic upgrade`, rules can share a command."
-    return Problem(message, hook.rule.path, hook.program.line_of(hook.entry), hint, warning=True)
+    return Problem(
+        message, hook.rule.path, hook.program.line_declared(hook.entry), hint, warning=True
+    )
 
 
 def _taker(hook: Hook, rivals: list[Hook]) -> Hook | None:

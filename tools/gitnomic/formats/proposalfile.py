@@ -132,6 +132,12 @@ def _read(text: str, file: str, library: Library, within: tuple[str, ...]) -> Re
             complain("a change must be a level-2 heading", "Begin the line with `## `.")
         elif not in_body and not block.closed:
             reading.problems += fence_problems(block, file, at)
+        elif in_body:
+            # Errors are found when the change is applied, and warnings would be lost there.
+            reading.problems += [p for p in fence_problems(block, file, at) if p.warning]
+        elif block.language == "example":
+            hint = "Put it under the heading of the rule that it shows."
+            complain("this example belongs to no rule, and is not played", hint, True)
     return reading
 
 

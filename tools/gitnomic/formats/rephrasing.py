@@ -49,6 +49,8 @@ _WAYS = (
         "Enact {title}",
     ),
     (r"(?:add|create) (?!to\b)(?P<title>(?-i:[A-Z])\D*)", "Enact {title}"),
+    (r"(?:(?:change|part|step) )?\(?\d+[.):]+ (?P<rest>.+)", "{rest}"),
+    (r"rule (?P<rule>[^\s,:]*\d[^\s,:]*)", "Amend {rule}"),
 )
 
 

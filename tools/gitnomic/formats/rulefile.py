@@ -69,7 +69,7 @@ def fence_problems(block: Block, file: str, line: int) -> list[Problem]:
     hint = "Mark it ```starlark if it is meant to run."
     if closest(block.language, ["starlark"], 0.75):
         return [Problem(f"`{block.language}` is not a language", file, line, hint)]
-    if block.language != "example" and closest(block.language, ["example"], 0.8):
+    if block.language != "example" and closest(block.language, ["example", "transcript"], 0.8):
         hint = "Mark it ```example if it is meant to be played."
         return [
             Problem("this block looks like an example but will not run", file, line, hint, True)

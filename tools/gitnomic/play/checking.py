@@ -1,6 +1,7 @@
 """What `check` finds, in a proposal or in the game."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -8,28 +9,46 @@ from gitnomic.engine import queries
 from gitnomic.engine.outline import Trial
 from gitnomic.model.config import Config
 from gitnomic.model.game import Game
-from gitnomic.model.problem import Problem, errors
-from gitnomic.play import moves
+from gitnomic.model.problem import Invalid, Problem, errors
+from gitnomic.play import moves, rehearsing
 from gitnomic.play.runner import Engine
 from gitnomic.play.trial import examples_of, trial
 from gitnomic.play.trying.admission import objections
 from gitnomic.views import examples, failures
 
 
+class Checked(NamedTuple):
+    """`game` is the one that it was tried in."""
+
+    game: Game
+    trial: Trial
+    problems: list[Problem]
+
+
 def of_proposal(
     engine: Engine, game: Game, config: Config, read: moves.Read, author: str, now: int
-) -> tuple[Trial, list[Problem]]:
-    """The trial run, and every problem. Raises Invalid if the proposal cannot be read."""
-    draft = moves.complete(read, engine, game)
-    result = engine.ask(trial, game, draft, author)
-    problems = [*read[1], *result.problems]
+) -> Checked:
+    """Raises Invalid if the proposal cannot be read."""
+    draft, problems = moves.complete(read, engine, game), list(read[1])
+    try:
+        begun = game if game.phase == "playing" else rehearsing.copy_of(game, engine, config).game
+    except Invalid as invalid:
+        begun, why = game, invalid.problems[0].message
+        problems.append(Problem(f"there is no trial run, as {why}", draft.file, 1, warning=True))
+    result = engine.ask(trial, begun, draft, author)
+    problems += result.problems
     if errors(problems):
-        return result, problems
+        return Checked(begun, result, problems)
     now = game.time if config.dice.source == "rehearsal" else now
     if author or game.phase == "playing":
         problems += engine.ask(objections, game, draft, author, now)
+    else:
+        # The host may yet change the rules, or the options that they start with.
+        found = engine.ask(objections, begun, draft, "", begun.time)
+        problems += [replace(problem, warning=True) for problem in found]
     problems += map(failures.in_trial, result.faults)
-    return result, problems + [examples.problem(p) for p in result.examples if p.failure]
+    problems += [examples.problem(played) for played in result.examples if played.failure]
+    return Checked(begun, result, problems)
 
 
 def of_game(engine: Engine, game: Game) -> Iterator[Problem]:

@@ -13,23 +13,25 @@ from gitnomic.play.messages import Message
 from gitnomic.play.runner import Engine
 from gitnomic.play.table import KERNEL, Outcome, Table
 
-# Who sits at a table that has nobody.
+# Who sits at a table that has too few.
 PLAYERS = ("ann", "bob", "cy")
 REFEREE = "ref"
 
 
 def copy_of(game: Game, engine: Engine, config: Config) -> Table:
-    """A table with no store, whose clock `/wait` moves. A game in its lobby is started there."""
+    """A table with no store, whose clock `/wait` moves. A game not in play is started there."""
     dice = config.dice if config.dice.source == "rehearsal" else DiceConfig("rehearsal", "try")
     config = replace(config, dice=dice, referee=config.referee or game.referee or REFEREE)
-    if game.phase != "lobby":
+    if game.phase == "playing":
         return Table(game, engine, config, now=int)
-    table = Table(replace(game, rules={}), engine, config, now=int, rules=[*game.rules.values()])
-    for name in () if game.playing() else PLAYERS:
-        table.submit(Identity(name), Command("/join"))
-    [started] = table.say(Message(Identity(table.referee), "/start"))
+    is_new, rules = game.phase == "lobby", list(game.rules.values())
+    table = Table(replace(game, rules={}) if is_new else game, engine, config, now=int, rules=rules)
+    for name in PLAYERS if is_new else ():
+        if len(table.game.playing()) < len(PLAYERS):
+            table.submit(Identity(name), Command("/join"))
+    [started] = table.say(Message(Identity(table.referee), "/start" if is_new else "/again"))
     if refusal := started.record.refusal:
-        message = f"the game has not begun, and its copy cannot: {refusal}"
+        message = f"the game is not in play, and its copy cannot be started: {refusal}"
         raise Invalid(Problem(message, hint=refusal.hint), *refusal.problems)
     return table
 

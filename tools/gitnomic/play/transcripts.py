@@ -154,6 +154,7 @@ def _expect(table: Table, expect: Expect, file: str) -> None:
         )
         parent = values.get(status, path[:known])
         hint = suggest(str(path[known]), parent) if isinstance(parent, dict) else ""
+        hint = f"{hint} What has never been written is `null`, whatever its default.".strip()
         raise Invalid(Problem(f"there is no {expect.path}", file, expect.line, hint))
     if _canonical(found) != _canonical(expect.value):
         message = f"{expect.path} is {values.show(found)}, not {values.show(expect.value)}"

@@ -26,9 +26,18 @@ _MISSED = {
     r"'\*\*'": "Starlark has no `**`; multiply in a loop.",
     r"symbol '[<>]=?'": "Starlark does not chain comparisons; write `a < b and b < c`.",
     r"\(iter\).*`string`": "To loop over the letters of a text, write `text.elems()`.",
-    r"f-string|format string": "An f-string takes bare names only; or use `%` formatting.",
+    r"f-string|format string|Not a valid identifier": (
+        "An f-string takes bare names only; or use `%` formatting."
+    ),
     r"`list` has no attribute `(count|sort|reverse)`": "Use len([…]), sorted() or reversed().",
     r"[“”‘’]": 'Code needs straight quotes ("), and an editor has made these curly.',
+    r"Missing parameter .*prelude\.lambda": "A stat takes a player first: `coins.add(player, 1)`.",
+    r"serde::serialize": "Give the value and not the stat: `coins.of(player)`, or `pot.get()`.",
+    r"`struct` has no attribute `(give|get|of|remove|sub\w*|inc\w*|dec\w*|value)`": (
+        "A stat has of, set, add, take and pay. A shared value is read with get."
+    ),
+    r"`random` not found": "The game has its own dice: roll(6), pick(items) and shuffled(items).",
+    r"cannot be refused": "A timer cannot refuse, as pay() may. Use take(), or test first.",
     r"fractions": "Divide with `//`.",
 }
 
@@ -82,6 +91,11 @@ class Program(Struct, frozen=True):
         found = re.search(rf"(?m)^def +{function} *\(", self.source) or declared
         start = found.start() if found else len(self.source) - len(self.source.lstrip())
         return self.source.count("\n", 0, start) + 1
+
+    def line_declared(self, entry: EntryPoint) -> int:
+        """Where its usage is written, which may be far from its function."""
+        found = re.search(rf"""["']{re.escape(entry.name)}["']\s*,""", self.source)
+        return self.source.count("\n", 0, found.start()) + 1 if found else self.line_of(entry)
 
     def parameters(self, entry: EntryPoint) -> list[str] | None:
         """Those of the function behind `entry`, if they are plain names on one line."""

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from gitnomic.formats.text import plural
-from gitnomic.model import clock
+from gitnomic.formats.text import abridged
+from gitnomic.model import clock, limits, values
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Problem
 from gitnomic.model.record import Fault
@@ -38,8 +38,13 @@ def warnings(game: Game, rule: Rule) -> list[Problem]:
         )
         for failure in game.failures.get(rule.key, ())
     ]
-    if count := missed(game, rule):
-        message = f"rule {rule.ref} has missed {plural(count, 'timer')}"
-        hint = f"Once its code works, the referee says /refire {rule.ref}."
+    hint = (
+        f"Once its code works, the referee says /refire {rule.ref}. "
+        "With no fault left to clear, /clear drops what was missed for good."
+    )
+    timers = [timer for timer in game.missed.values() if timer.rule == rule.key]
+    for timer in timers[: limits.FAILURES]:
+        call = f"on_{timer.event}({abridged(values.show(list(timer.args))[1:-1], 80)})"
+        message = f"rule {rule.ref} missed {call}, due on {clock.readable(timer.due)}"
         found.append(Problem(message, rule.path, 1, hint, warning=True))
     return found

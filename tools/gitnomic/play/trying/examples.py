@@ -5,17 +5,19 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from gitnomic.engine import books, gate
+from gitnomic.engine import books, gate, queries
+from gitnomic.engine.commands import KERNEL_VERBS
 from gitnomic.engine.outline import Played, Trial
 from gitnomic.formats import frontmatter
 from gitnomic.formats.commands import verb_of
 from gitnomic.formats.examples import Example, apart
+from gitnomic.formats.proposing import ADOPT
 from gitnomic.formats.transcript import Remark, Say, TranscriptLine, read_transcript
 from gitnomic.model.config import FORMAT, Config, DiceConfig
 from gitnomic.model.game import Game
 from gitnomic.model.identity import Identity
 from gitnomic.model.inputs import Command, Start
-from gitnomic.model.problem import Invalid, Problem
+from gitnomic.model.problem import Invalid, Problem, closest
 from gitnomic.model.proposal import Change
 from gitnomic.model.record import Fault
 from gitnomic.model.rule import Rule, fill
@@ -94,12 +96,23 @@ class Rehearsal:
                 raise Invalid(Problem(str(fault), line=entry.line, hint=fault.hint))
             if failure:
                 raise failure
+            if isinstance(entry, Say) and entry.refused:
+                _require_no_slip(table, entry)
 
     def played(self, rule: Rule, example: Example, blamed: Set[str], file: str = "") -> Played:
         found = self.failure(rule, example, {rule.ref, *blamed})
         line = example.line + max(found.line, 1) - 1 if found else 0
         failure = replace(found, file=file or rule.path, line=line) if found else None
         return Played(rule.ref, rule.title, example.title, own=bool(file), failure=failure)
+
+
+def _require_no_slip(table: Table, say: Say) -> None:
+    """A misspelt command is always refused, and so would prove nothing."""
+    verb = verb_of(say.text)
+    verbs = {verb_of(usage.usage) for usage in table.engine.ask(queries.usages, table.game)}
+    if verb and verb not in {*verbs, *KERNEL_VERBS, ADOPT} and (meant := closest(verb, verbs)):
+        message = f"this line is refused only because /{verb} is not a command"
+        raise Invalid(Problem(message, line=say.line, hint=f"Did you mean /{meant}?"))
 
 
 def of_game(probe: Probe, game: Game) -> Iterator[Played]:
