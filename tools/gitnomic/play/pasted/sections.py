@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from gitnomic.formats import frontmatter
+from gitnomic.formats.examples import apart
 from gitnomic.formats.markdown import blocks, fenced, trimmed
 from gitnomic.formats.text import straight
 from gitnomic.model.problem import Invalid, Problem, errors, suggest
@@ -40,8 +41,8 @@ class Difference:
 
     @property
     def unshown(self) -> list[str]:
-        """The settings that the prose showed, and no longer would."""
-        was, now = (PLACEHOLDER.findall(text) for text in (self.rule.prose, self.prose))
+        """The settings that the words showed, and no longer would."""
+        was, now = (PLACEHOLDER.findall(apart(text)[0]) for text in (self.rule.prose, self.prose))
         lost = (name for name in self.rule.settings if was.count(name) > now.count(name))
         return list(lost) if self.prose else []
 

@@ -7,6 +7,8 @@ from difflib import SequenceMatcher
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from gitnomic.formats.examples import LANGUAGE, apart, together
+from gitnomic.formats.markdown import blocks
 from gitnomic.formats.text import straight
 from gitnomic.model.rule import PLACEHOLDER, fill, setting_text
 from gitnomic.model.values import Json, is_integer
@@ -18,6 +20,8 @@ _WHOLE = re.compile(r"-?(?:\d{1,30}|\d{1,3}(?:,\d{3}){1,9})")
 _LAYOUT = re.compile(r"^ *(?:```|~~~)[`~]*(?:text)? *$|^(?: *>)+|\\(?=[^\w\s]|_|$)", re.M)
 _MARKERS = re.compile(r"(?<!\S)(?:[-*+•◦▪‣·–]|#{1,6}|[-=]{3,})(?!\S)")
 _ANY_NUMBER = "0"
+# Stands where an example was, while the words around it are compared.
+_EXAMPLE = "\0"
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,40 @@ def likeness(one: frozenset[tuple[str, str]], other: frozenset[tuple[str, str]])
 
 
 def reworded(prose: str, settings: dict[str, Json], pasted: str) -> Reworded:
+    """Only the words can change a setting. An example that was left alone follows them."""
+    if essence(fill(prose, settings)) == essence(fill(pasted, settings)):
+        return Reworded(prose)
+    (was, old), (now, new) = _lifted(prose), _lifted(pasted)
+    if old and not new:
+        # As in any amendment, the examples stay unless others are given.
+        words, examples = apart(prose)
+        found = _reworded(words, settings, pasted)
+        whole = prose if found.prose == words else together(found.prose, examples)
+        return Reworded(whole, found.settings)
+    found = _reworded(was, settings, now)
+    unedited = {
+        essence(fill(example, values)): example
+        for values in (settings | found.settings, settings)
+        for example in old
+    }
+    restored = (
+        unedited.get(essence(example)) or _reworded(before, settings, example, may_set=False).prose
+        for example, before in zip(new, [*old, *[""] * len(new)], strict=False)
+    )
+    return Reworded(re.sub(_EXAMPLE, lambda _: next(restored, ""), found.prose), found.settings)
+
+
+def _lifted(text: str) -> tuple[str, list[str]]:
+    """The text with a mark for each example, and those examples with their fences."""
+    lines = text.split("\n")
+    found = [block for block in blocks(text) if block.language == LANGUAGE]
+    examples = ["\n".join(lines[block.start : block.end]) for block in found]
+    for block in reversed(found):
+        lines[block.start : block.end] = [_EXAMPLE]
+    return "\n".join(lines), examples
+
+
+def _reworded(prose: str, settings: dict[str, Json], pasted: str, may_set: bool = True) -> Reworded:
     """Each value that is still there becomes its setting again, changed if its number was."""
     shown, text = fill(prose, settings), fill(pasted, settings)
     if essence(shown) == essence(text):
@@ -72,8 +110,10 @@ def reworded(prose: str, settings: dict[str, Json], pasted: str) -> Reworded:
         end = now[-1].end() + place.end - old[span[-1]].end()
         if [straight(old[n][0]) for n in span] == [straight(word[0]) for word in now]:
             found.append((_Place(place.name, start, end), value))
-        elif _is_a_new_number(value, old[span[0]][0], now[0][0]) and _has_its_neighbours(
-            span[0], first, before, after
+        elif (
+            may_set
+            and _is_a_new_number(value, old[span[0]][0], now[0][0])
+            and _has_its_neighbours(span[0], first, before, after)
         ):
             found.append((_Place(place.name, *now[0].span()), int(now[0][0].replace(",", ""))))
     values = {place.name: value for place, value in found}

@@ -1,7 +1,7 @@
 // Reading a pasted ruleset, and finding the changes that lead to it from the current one.
 
 import { PLACEHOLDER, filled, settingText, settingValue } from "./changes.js";
-import { matches, sameWords, wordsOf } from "./words.js";
+import { lifted, matches, putBack, sameWords, wordsOf } from "./words.js";
 
 const ID = String.raw`(?<id>[\p{L}\p{N}](?:[\p{L}\p{N}_./-]*[\p{L}\p{N}])?)`;
 const REST = String.raw`(?:\*\*)?(?:\s*[.:)–—-](?:\*\*)?(?:\s+|$)|\s+|$)(?<rest>.*)`;
@@ -79,7 +79,7 @@ export function readRuleset(paste, rules) {
 
 // A paste has numbers where the rule has settings. Each that is still there goes back to being its
 // setting, and one that was changed where it stood becomes a change of that setting.
-function withSettings(rule, text) {
+function withSettings(rule, text, maySet = true) {
   if (sameWords(text, filled(rule.prose, rule.settings))) return { prose: rule.prose, values: {} };
   const before = [];
   const spans = [];
@@ -105,11 +105,27 @@ function withSettings(rule, text) {
     const old = rule.settings[name];
     const agreed = spans.every((other) => other.name !== name || other.value === value);
     const kept = at && sameWords(value, settingText(old));
-    if (!kept && !(at && agreed && settingValue(old, value) !== undefined)) continue;
+    if (!kept && !(maySet && at && agreed && settingValue(old, value) !== undefined)) continue;
     if (!kept) values[name] = value;
     after.splice(at[0], at[1] - at[0], `{{ ${name} }}`);
   }
   return { prose: after.join(""), values };
+}
+
+// Only the words can change a setting. An example that was left alone follows them, and as in any
+// amendment the examples stay unless others are given.
+function reworded({ prose, settings }, text) {
+  if (sameWords(text, filled(prose, settings))) return { prose, values: {} };
+  const [[was, old], [now, given]] = [prose, text].map(lifted);
+  const words = given.length ? was : putBack(was, []).trim();
+  const { prose: frame, values } = withSettings({ prose: words, settings }, now);
+  if (!given.length) return { prose: sameWords(frame, words) ? prose : [frame, ...old].join("\n\n"), values };
+  const examples = given.map(
+    (example, place) =>
+      old.find((one) => [settings, { ...settings, ...values }].some((each) => sameWords(example, filled(one, each)))) ??
+      withSettings({ prose: old[place] ?? "", settings }, example, false).prose,
+  );
+  return { prose: putBack(frame, examples), values };
 }
 
 export function changesTo(pasted, rules) {
@@ -129,7 +145,7 @@ export function changesTo(pasted, rules) {
     }
     left.delete(rule);
     groups.add(group(rule));
-    const { prose, values } = withSettings(rule, text);
+    const { prose, values } = reworded(rule, text);
     const retitled = title && title !== rule.title;
     if (retitled || !sameWords(prose, rule.prose)) {
       changes.push({ kind: "amend", key: rule.key, text: prose, ...(retitled && { title }) });

@@ -2,6 +2,7 @@
 
 // Matching takes time and memory with the square of the length, so past this a passage is replaced.
 const MOST_PAIRS = 4_000_000;
+const EXAMPLE = /^ {0,3}(`{3,}|~{3,})[ \t]*example\b[^]*?^ {0,3}\1[`~]* *$/gim;
 
 export const wordsOf = (text) => text.match(/[\p{L}_]+|\p{N}+|\s+|[^]/gu) ?? [];
 const plain = (word) => word.trim() || " ";
@@ -63,8 +64,15 @@ export function redline(oldText, newText) {
   return pieces;
 }
 
+// The text with a mark for each example, and those examples with their fences.
+export const lifted = (text) => [text.replace(EXAMPLE, "\0"), text.match(EXAMPLE) ?? []];
+export const putBack = (words, [...examples]) => words.replaceAll("\0", () => examples.shift() ?? "");
+
 // Lines that were only wrapped are joined, so that the text fits any box.
-export const unwrapped = (text) =>
-  /```|~~~|^\s*\|/m.test(text) ? text : text.replace(/(?<=\S ?)\n(?![\n \t=]|[-+*>#|]|\d+[.)] )/g, " ");
+export function unwrapped(text) {
+  const [words, examples] = lifted(text);
+  if (/```|~~~|^\s*\|/m.test(words)) return text;
+  return putBack(words.replace(/(?<=[^\s\0] ?)\n(?![\n\0 \t=]|[-+*>#|]|\d+[.)] )/g, " "), examples);
+}
 
 export const sameWords = (a, b) => a.trim().split(/\s+/).join(" ") === b.trim().split(/\s+/).join(" ");
