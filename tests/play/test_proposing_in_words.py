@@ -153,7 +153,7 @@ def test_what_a_library_proposal_needs_can_be_bundled(game, words):
 def test_a_secret_is_refused_and_not_logged(game):
     token = "ghp" + "_" + "a1B2" * 9
     escaped = json.dumps([{"id": r.id, "text": r.text} for r in game.game.rules.values()])
-    escaped = escaped.replace('."}]', f'. \\u0067{token[1:]}"}}]')
+    escaped = escaped.replace('."}', f'. \\u0067{token[1:]}"}}', 1)
     for place, text in enumerate([TEA + token + "\n", f"{PLAIN}{token}\n", escaped + "\n"]):
         [outcome] = say(game, "ann", block(text), f"chat:{place}a")
         assert "Revoke" in outcome.record.refusal.reason
@@ -191,7 +191,7 @@ def test_the_command_line_and_the_api(new_game):
     broken = local.cli("propose", "--as", "ann", "-", input="\n## Repeal 99\n")
     assert (broken.exit_code, "proposal.md:2" in broken.stderr) == (1, True)
     assert local.cli("propose", "--as", "ann", "-", input=TEA).exit_code == 0
-    rules = local.cli("rules").stdout.rstrip() + " Hats are worn.\n"
+    rules = local.cli("rules").stdout.replace("next action.", "next action. Hats are worn.")
     done = local.cli("do", "--as", "bob", "-", input=block(rules))
     assert done.exit_code == 0 and "{+ Hats are worn.+}" in done.stdout.replace(" {+", "{+ ")
     assert "Amend 8" in done.stderr

@@ -9,6 +9,7 @@ from contextlib import suppress
 import pytest
 
 from gitnomic.engine.outline import outline
+from gitnomic.formats.examples import apart, together, words_of
 from gitnomic.model.problem import Invalid
 from gitnomic.play import moves
 from gitnomic.site import exports
@@ -128,13 +129,15 @@ def test_each_rule_in_turn_is_amended_alone_and_keeps_its_code_and_settings(
 ):
     book = book_of(starter)
     for old in book.game.rules.values():
-        line = old.text.split("\n")[-1]
+        line = words_of(old).split("\n")[-1]
         shown = json.dumps(line)[1:-1] if layout == "json" else line
         if book.texts[layout].count(shown) == 1:
             [change] = book.read(book.edited(layout, shown, f"{shown} So it is."))[0].changes
+            words, examples = apart(old.prose)
+            whole = together(f"{words} So it is.", examples)
             assert (change.heading, change.body) == (
                 f"Amend {old.ref}",
-                change.body if layout in ("typed", "markdown") else f"{old.prose} So it is.",
+                change.body if layout in ("typed", "markdown") else whole,
             )
             assert re.findall("{{.*?}}", change.body) == re.findall("{{.*?}}", old.prose)
 
@@ -148,6 +151,25 @@ def test_an_edited_number_that_is_a_setting_is_set(turns, layout):
     old, new = turns.local.rule("M-1"), turns.after(text)["M-1"]
     assert new.settings == old.settings | {"lead": 1000} and new.has_code_of(old)
     assert "{{ lead }} or more whole" in new.prose and "{{ start }}" in new.prose
+
+
+def test_only_the_words_change_a_setting_and_an_example_follows_them(turns):
+    alone = turns.edited("site", "points += 10", "points += 12")
+    assert turns.headings(alone) == ["Amend M-1"] and len(turns.read(alone)[1]) == 1
+    old, new = turns.local.rule("M-1"), turns.after(alone)["M-1"]
+    assert new.settings == old.settings
+    assert new.prose == old.prose.replace("+= {{ lead }}", "+= 12")
+    assert turns.headings(alone.replace("is 10 or", "is 12 or")) == ["Set M-1 lead = 12"]
+
+
+def test_examples_that_are_left_out_or_rewrapped_stay_as_they_are(turns):
+    old = turns.local.rule("M-3a")
+    bare = re.sub(r"(?s)```example.*?```", "", turns.texts["site"])
+    assert "changes nothing" in turns.problem(bare).message
+    for text in (bare, rewrapped(turns.texts["site"])):
+        text = text.replace("shuffled", "drawn")
+        assert turns.headings(text) == ["Amend M-3a"]
+        assert apart(turns.after(text)["M-3a"].prose)[1][0].text == apart(old.prose)[1][0].text
 
 
 @pytest.mark.parametrize("words", ["is 2.5 or more points", "is ten or more points", "has 3 wins"])
@@ -314,7 +336,9 @@ def test_rules_in_several_books(book_of, layout):
         annex__1=rule(prose="Hats are worn indoors.", front="title: Hats"),
         annex__2=rule(prose="Tea is poured at four.", front="title: Tea"),
     )
-    assert book.headings(book.edited(layout, "at four", "at five")) == ["Amend annex/2"]
+    assert book.headings(book.edited(layout, "poured at four", "poured at five")) == [
+        "Amend annex/2"
+    ]
 
 
 @pytest.mark.sweep

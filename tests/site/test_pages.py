@@ -97,8 +97,11 @@ def test_a_rules_history_is_redlines_linked_to_each_proposal_and_its_tally(site)
         "8",
         "6",
         "The winner buys cake.",
+        # Its example shows the setting too.
+        "8",
+        "6",
     ]
-    assert [words(w) for w in older.select(".gn-redline :is(del, ins)")] == ["10", "8"]
+    assert [words(w) for w in older.select(".gn-redline :is(del, ins)")] == ["10", "8"] * 2
     assert "One of the starting rules" in words(first)
     assert site.links("rules/M-1/", ".gn-history a")["1 for, 0 against"] == "proposals/1/#votes"
 

@@ -1,5 +1,6 @@
 """Proposals composed in the browser, given to the real engine."""
 
+import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -55,7 +56,7 @@ def test_several_changes_make_one_file_that_passes_check(visit, site, tmp_path):
     setting.get_by_label("New value").fill("3.5")
     expect(setting).to_contain_text("Give a whole number.")
     setting.get_by_label("New value").fill("3")
-    expect(setting.locator("ins")).to_have_text("3")
+    expect(setting.locator("ins")).to_have_text(["3", "3"])  # In its words, and in its example.
     page.reload()
     add(page, "Repeal it", "M-9")
     enactment = add(page, "Enact a new rule")
@@ -136,6 +137,9 @@ def test_the_form_and_the_engine_read_a_paste_alike(visit, site):
         whole[: whole.index("Rule M-7:")] + whole[whole.index("Rule M-8:") :],
         whole.replace("[immutable", "[mutable", 1).replace("M-1: Winning", "M-1: Victory"),
         f"{whole}\n\nRule M-20: Naps\n---\n\nNap at noon.\n",
+        whole.replace("points += 6", "points += 4"),
+        whole.replace("points += 6", "points += 4").replace("6 or more", "4 or more"),
+        re.sub(r"(?s)```example.*?```", "", whole).replace("6 or more", "4 or more"),
     ):
         draft, _ = moves.draft_of_text(text, site.table.game)
         assert sorted(headings(paste(page, text))) == sorted(c.heading for c in draft.changes)
@@ -143,7 +147,8 @@ def test_the_form_and_the_engine_read_a_paste_alike(visit, site):
 
 def test_a_paste_with_stray_bars_and_a_repeated_number_finds_each_rule(visit, site):
     file = paste(visit(site, "propose/"), "|\nM-3. First.\n|\n|||\n|\nM-3. Second.\n|\n")
-    assert file.endswith("## Amend M-3a\n\nFirst.\n\n## Amend M-3b\n\nSecond.\n")
+    words = re.sub(r"(?s)\n\n```example.*?```", "", file)
+    assert words.endswith("## Amend M-3a\n\nFirst.\n\n## Amend M-3b\n\nSecond.\n")
 
 
 def test_a_loose_paste_replaces_only_the_set_that_it_holds(visit, site, adopt):
