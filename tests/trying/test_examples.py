@@ -155,3 +155,11 @@ def test_the_site_shows_them_under_the_rule_and_voters_see_how_they_went(game):
     assert "```" not in site.text("rules/2-p1/", ".gn-redline")
     assert "! ann: /tip bob 4" in site.text("rules/2-p1/", "pre.gn-redline")
     assert "players.bob.coins is 9, not 7" in game.cli("proposals", held).output
+
+
+def test_changing_what_the_library_brings_only_warns(bare, checked):
+    found = checked(bare(), '## Include library:trade\n\n## Set "Trade" goods = [fish, salt]\n')
+    assert (found["ok"], [(file, mild) for file, _, mild in places(found)]) == (
+        True,
+        [("library:trade", True)],
+    )

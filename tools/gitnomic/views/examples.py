@@ -18,11 +18,12 @@ def name(played: Played) -> str:
 
 
 def problem(played: Played, today: bool = False) -> Problem:
-    """Breaking another rule is a legal move, so that only warns."""
+    """Breaking another rule is a legal move, and so is changing what the library brings."""
     assert played.failure
     how = "fails" if played.own or today else "passes today, and would fail"
     message = f"{name(played)} {how}: {played.failure.message}"
-    return replace(played.failure, message=message, warning=not played.own)
+    is_authors = played.own and not played.failure.file.startswith("library:")
+    return replace(played.failure, message=message, warning=not is_authors)
 
 
 def summary(found: Sequence[Played]) -> str:

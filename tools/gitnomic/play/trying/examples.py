@@ -80,7 +80,7 @@ class Rehearsal:
         starts = any(isinstance(e, Say) and verb_of(e.text) == "start" for e in entries)
         game, refusal, found = (self._lobby, "", []) if starts else self._begun
         if refusal:
-            hint = f"Begin it with `{REFEREE}: /start` and the options that the rules need."
+            hint = f"Begin it with any more joins, and `{REFEREE}: /start` with any options."
             raise Invalid(Problem(f"the game cannot start: {refusal}", hint=hint))
         table, faults = self._table(game), list(found)
         table.on_record = lambda record: faults.extend(record.faults)
