@@ -94,3 +94,19 @@ def test_a_last_fault_of_the_old_code_does_not_mark_the_new(bare):
     game.propose("ann", MENDED)
     assert game.faults
     assert game["faults"] == []
+
+
+def test_a_missed_timer_that_its_rule_cancels_is_gone(bare):
+    game = bare(rule(f"{PAYDAY}action('/stop <n:int>', lambda p, n: cancel_timer('payday', n))"))
+    game.do("ref", "/wait 2d")
+    game.do("ann", "/stop 4")
+    assert len(game["missed"]) == 1
+    game.do("ann", "/stop 3")
+    assert game["missed"] == []
+
+
+def test_a_new_game_with_the_same_code_keeps_the_fault_and_not_the_timer(bare):
+    game = bare(rule(f"{PAYDAY}action('/halt', lambda player: end_game())"))
+    for name, text in [("ref", "/wait 2d"), ("ann", "/halt"), ("ref", "/again")]:
+        game.do(name, text)
+    assert (len(game["faults"]), game["missed"]) == (1, [])

@@ -64,12 +64,14 @@ def test_putting_an_old_usage_or_a_way_of_voting_out_of_reach_is_warned_of(bare)
     assert len(game.do("ann", "/help buy").record.effects[0].panels[0].rows) == 1
 
 
-@pytest.mark.parametrize("word", ["village", "sword", "county", "point", "ruler", "next"])
+@pytest.mark.parametrize("word", ["village", "sword", "county", "point", "ruler", "tin", "lure"])
 def test_one_word_is_a_choice_of_one(word):
     assert read_usage(f"/go <item:{word}>").slots[0].choices == (word,)
 
 
-@pytest.mark.parametrize("word", ["palyer", "players", "playr", "Player", "number", "str", "bool"])
+@pytest.mark.parametrize(
+    "word", ["palyer", "players", "playr", "Player", "intger", "txt", "number", "str", "bool"]
+)
 def test_a_slip_in_a_type_is_not(word):
     with pytest.raises(ValueError, match="not a type"):
         read_usage(f"/go <item:{word}>")

@@ -96,11 +96,34 @@ def test_what_harms_none_and_what_repeals_its_rule_say_nothing(game, checked):
         assert checked(game, text) == {"ok": True, "problems": [], "examples": []}
 
 
+def test_one_that_a_mend_does_not_mend_still_fails(bare, checked):
+    game = bare()
+    game.propose("ann", COINS.replace("== 7", "== 8"))
+    assert not checked(game, COINS.replace("Enact Coins", "Amend 2").replace("== 7", "== 8"))["ok"]
+
+
 @pytest.mark.sweep
-def test_an_endless_one_is_cut_short_and_is_not_said_to_pass(bare, checked):
-    code = "def on_begin():\n    set_timer('tick', now() + 60, every = 3600)"
-    found = checked(bare(), enact(code, example="ref: /wait 36000d"))
-    assert (found["examples"], places(found)) == ([], [("p.md", 1, True)])
+def test_an_endless_one_fails_and_hides_nothing_then_or_later(bare, checked):
+    code = (
+        "def on_begin():\n    set_timer('tick', now() + 60, every = 3600)\ndef on_tick():\n    pass"
+    )
+    game, endless = bare(), enact(code, example="ref: /wait 36000d")
+    found = checked(game, endless + COINS.replace("== 7", "== 8"))
+    assert [bool(played["failure"]) for played in found["examples"]] == [True, True]
+    game.propose("ann", endless + COINS)
+    found = checked(game, "## Set 3 purse = 1\n")
+    assert [played["rule"] for played in found["examples"]] == ["3"]
+    assert sorted(file for file, _, _ in places(found)) == ["2.md", "3.md"]
+
+
+@pytest.mark.sweep
+def test_those_that_get_killed_hide_no_fault_of_a_later_proposal(bare, checked):
+    def hog(n):
+        code = f"def on_begin():\n    x = [0] * (100000000{n} + len(players()))"
+        return rule("", f"Words.\n\n````example\nann: /adopt\n~~~\n{enact(code)}~~~\n````")
+
+    found = checked(bare(*map(hog, range(4))), enact("def on_begin():\n    1 // 0"))
+    assert places(found) == [("p.md", 1, True), ("p.md", 7, True)]
 
 
 @pytest.mark.parametrize(

@@ -151,6 +151,8 @@ def test_a_game_that_is_not_in_play_is_started_for_the_trial(new_game, checked, 
         (enact("def on_join(player):\n    pass").replace("starlark", "python"), "```python"),
         (enact("x = 1", example="ann: /help").replace("example", "transcript"), "````transcript"),
         (f"```example\nann: /help\n```\n{enact('x = 1')}", "```example"),
+        ("## Enact A\n\n- Words.\n\n  ```example\n  ann: /x\n  ```\n", "- Words"),
+        ("## Once\n\nWords.\n\n```example\nann: /x\n```\n", "```example"),
         ("## Repeal 2\n\n## 2. Repeal 1\n", "## 2."),
         (enact("def go(p):\n    pass\naction('/go', go)\naction('/go ', go)"), "'/go '"),
     ],
@@ -158,3 +160,36 @@ def test_a_game_that_is_not_in_play_is_started_for_the_trial(new_game, checked, 
 def test_what_would_do_nothing_is_warned_of_at_its_line(bare, checked, text, at):
     found = checked(bare(rule()), text)["problems"]
     assert [(p["line"], p["warning"]) for p in found] == [(line_of(text, at), True)]
+
+
+def test_a_command_that_crashes_another_rules_guard_is_found(bare):
+    hut = "action('/buy hut <n:int>', lambda player, n: None)"
+    game = bare(rule(f"{hut}\ndef guard_buy(player, n):\n    n > 3"))
+    [fault] = tried(game, enact("action('/buy boat <name>', lambda player, name: None)")).faults
+    assert (fault.rule, fault.hook) == ("2", "guard_buy")
+
+
+def test_timers_fire_in_their_order_and_a_loan_is_owned_up_to(bare):
+    season = """
+        def on_begin():
+            set_timer("week", now() + days(7), every = days(7))
+            set_timer("year", now() + days(365))
+        def on_week():
+            shared("log", []).append(1)
+        def on_year():
+            shared("log").get()[50]
+    """
+    game = bare()
+    assert tried(game, enact(season)).faults == ()
+    [fault] = tried(game, enact(FAULTY["what is paid for"].replace("CRASH", CRASH))).faults
+    assert "players.ann.gold to 50" in fault.problem.hint
+
+
+def test_a_rule_that_waits_for_two_seconders_is_no_alarm(new_game):
+    code = """
+        def answer_outcome(p):
+            return None if len(p.notes) >= 2 else wait("It needs two seconders.")
+        action("/second <n:int>", lambda player, n: proposal(n) and note(n, player, True))
+    """
+    text = enact(code).replace("Words.", "```yaml\nprecedence: 9\n```\nWords.")
+    assert not tried(new_game("open"), text).unplayable

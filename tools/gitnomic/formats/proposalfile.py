@@ -1,6 +1,7 @@
 """Proposal files, and the one list of changes that a proposal becomes."""
 
 import hashlib
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
@@ -22,6 +23,7 @@ from gitnomic.model.values import Json
 Library = Mapping[str, str]
 
 _SPLIT = "Split it into several proposals."
+_NESTED = re.compile(r"(?im)^ +(?:```|~~~)[`~]* *(?:example|starlark)\b")
 _NEEDS_BODY = ("enact", "amend", "add", "once")
 _ASIDES = ("why", "rationale", "note", "reason", "motiv", "background", "discussion", "comment")
 
@@ -132,12 +134,14 @@ def _read(text: str, file: str, library: Library, within: tuple[str, ...]) -> Re
             complain("a change must be a level-2 heading", "Begin the line with `## `.")
         elif not in_body and not block.closed:
             reading.problems += fence_problems(block, file, at)
+        elif block.language == "example" and (not in_body or reading.changes[-1].kind == "once"):
+            hint = "Put it under the heading of the rule that it shows."
+            complain("this example belongs to no rule, and is not played", hint, True)
+        elif in_body and block.items and _NESTED.search("\n".join(lines[block.start : block.end])):
+            complain("a fence in this list will not run", "Start it at the left margin.", True)
         elif in_body:
             # Errors are found when the change is applied, and warnings would be lost there.
             reading.problems += [p for p in fence_problems(block, file, at) if p.warning]
-        elif block.language == "example":
-            hint = "Put it under the heading of the rule that it shows."
-            complain("this example belongs to no rule, and is not played", hint, True)
     return reading
 
 

@@ -55,10 +55,12 @@ class Signature:
 def _meant_type(kind: str) -> str:
     """A slip in a type's name would otherwise pass for a choice of one word."""
     word = "" if kind in TYPES else kind.casefold()
-    for name in TYPES:
-        shortened = {name[:at] + name[at + 1 :] for at in range(len(name)) if len(name) > 4}
-        if sorted(word) == sorted(name) or (word in (f"{name}s", *shortened) and word != "layer"):
-            return name
+    for name in (*TYPES, "integer", "number") if word else ():
+        inner = range(1, len(name) - 1)
+        slips = {name[:at] + name[at + 1 :] for at in inner if len(name) > 3}
+        slips |= {name[:at] + name[at + 1] + name[at] + name[at + 2 :] for at in inner}
+        if word in (name, f"{name}s", *slips):
+            return _OTHER_NAMES.get(name, name)
     return _OTHER_NAMES.get(word, "")
 
 

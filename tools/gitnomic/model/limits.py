@@ -62,6 +62,8 @@ DAY_SECONDS = 30
 POSTPONEMENT = 20
 
 TRIAL_STEPS = 20_000_000
+# One example may use this fraction of a trial run's budget.
+EXAMPLE_SHARES = 3
 RUN_TRIAL_STEPS = 200_000_000
 RUN_TRIAL_SECONDS = 60
 

@@ -20,7 +20,8 @@ from gitnomic.play.trying.playable import is_playable
 from gitnomic.play.trying.probe import Probe
 from gitnomic.sandbox.program import Overrun
 
-_MOST_KILLS = 3
+# Each kill costs seconds and starts the trial again, so other rules' examples are given up first.
+_MOST_KILLS, _MOST_KILLS_FOR_EXAMPLES = 3, 2
 _CUT_SHORT = "the trial run was cut short, as the rules had too much to do"
 
 
@@ -45,8 +46,9 @@ def examples_of(indexer: Indexer, game: Game) -> tuple[list[Played], bool]:
     """How the examples of the rules in force go, and whether the budget reached them all."""
     found: list[Played] = []
     with suppress(Overrun), indexer.sandbox.working("trial"):
-        found += examples.of_game(Probe(indexer, game.seq), game)
-        return found, True
+        if len(indexer.sandbox.killed) < _MOST_KILLS_FOR_EXAMPLES:
+            found += examples.of_game(Probe(indexer, game.seq), game)
+            return found, True
     return found, False
 
 
@@ -99,7 +101,7 @@ class _Trying:
 
     def examples_alone(self) -> Iterator[Trial]:
         yield from self._shown(self._examples.own())
-        yield from self._shown(self._examples.broken())
+        yield from self._others()
 
     def whole(self, author: str, number: int) -> Iterator[Trial]:
         after = self._game
@@ -119,7 +121,16 @@ class _Trying:
             if coded := {key for key in keys if after.rules[key].code}:
                 with self._probe.watching(refs):
                     exercise(self._probe, after, coded)
+        yield from self._others()
+
+    def _others(self) -> Iterator[Trial]:
+        if len(self._probe.indexer.sandbox.killed) >= _MOST_KILLS_FOR_EXAMPLES:
+            raise Overrun
         yield from self._shown(self._examples.broken())
+        for rule in self._examples.passed_over:
+            message = f"the examples of rule {rule.ref} have too much to do, and were passed over"
+            warning = Problem(message, rule.path, 1, "This proposal may break them.", warning=True)
+            yield replace(self._result, problems=(*self._result.problems, warning))
 
     def _shown(self, examples: Iterator[Played]) -> Iterator[Trial]:
         for played in examples:

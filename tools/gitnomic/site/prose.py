@@ -99,7 +99,8 @@ def coloured(code: str) -> Markup:
 
 
 def _is_example(token: Token) -> bool:
-    return token.type == "fence" and token.info.casefold().split()[:1] == [examples.LANGUAGE]
+    is_fence = token.markup.startswith(("`", "~")) and token.level == 0
+    return is_fence and token.info.casefold().split()[:1] == [examples.LANGUAGE]
 
 
 def _fence(token: Token, unfolded: bool) -> str:

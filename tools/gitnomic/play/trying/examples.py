@@ -13,6 +13,7 @@ from gitnomic.formats.commands import verb_of
 from gitnomic.formats.examples import Example, apart
 from gitnomic.formats.proposing import ADOPT
 from gitnomic.formats.transcript import Remark, Say, TranscriptLine, read_transcript
+from gitnomic.model import limits
 from gitnomic.model.config import FORMAT, Config, DiceConfig
 from gitnomic.model.game import Game
 from gitnomic.model.identity import Identity
@@ -24,10 +25,14 @@ from gitnomic.model.rule import Rule, fill
 from gitnomic.play import transcripts
 from gitnomic.play.rehearsing import PLAYERS, REFEREE
 from gitnomic.play.table import Table
-from gitnomic.play.trying.probe import Probe
+from gitnomic.play.trying.probe import PastShare, Probe
 
 _DICE = DiceConfig("rehearsal", "example")
 _MOST_PRINTED = 5
+_TOO_LONG = Problem(
+    f"it was cut short, as one example may use 1/{limits.EXAMPLE_SHARES} of a trial run's budget",
+    hint="Let less time pass in it.",
+)
 
 
 def of_rule(rule: Rule) -> list[Example]:
@@ -41,6 +46,8 @@ class Rehearsal:
     def __init__(self, probe: Probe, game: Game, outlined: Trial | None = None) -> None:
         outlined = outlined or Trial()
         self.rules, self._placed, self._probe = outlined.leaves(game.rules), outlined.placed, probe
+        # The keys of rules that had an example that was too long, or was killed.
+        self.costly: set[str] = set()
         level = FORMAT if gate.terms_now(game).examples else game.format
         self._config = Config(level, referee=REFEREE, dice=_DICE)
 
@@ -65,8 +72,14 @@ class Rehearsal:
         """Why it fails, at a line of its own. A fault of a rule in `blamed` fails it too."""
         sandbox = self._probe.indexer.sandbox
         try:
-            self._play(read_transcript(fill(example.text, rule.settings), rule.path), blamed)
+            with self._probe.sharing():
+                self._play(read_transcript(fill(example.text, rule.settings), rule.path), blamed)
+        except PastShare:
+            self.costly.add(rule.key)
+            return _TOO_LONG
         except Invalid as invalid:
+            if self._probe.has_met_a_kill:
+                self.costly.add(rule.key)
             first, *more = invalid.problems
             told = f"{first.message}: {more[0].message}" if more and first.hint == "" else ""
             printed = [f"print: {text}" for text in sandbox.take_printed()[-_MOST_PRINTED:]]
@@ -119,7 +132,8 @@ def of_game(probe: Probe, game: Game) -> Iterator[Played]:
     rehearsal = Rehearsal(probe, game)
     for rule in books.in_reading_order(game.rules):
         for example in () if rule.suspended else of_rule(rule):
-            yield rehearsal.played(rule, example, frozenset())
+            if rule.key not in rehearsal.costly:
+                yield rehearsal.played(rule, example, frozenset())
 
 
 class Comparison:
@@ -131,20 +145,24 @@ class Comparison:
         self._altered = {pair.after.ref for pair in outlined.altered if pair.after}
 
     def own(self) -> Iterator[Played]:
-        """Those that the proposal brings. One that it only repeats is not blamed for old faults."""
+        """Those that the proposal brings."""
         for rule, example, (file, line) in self._each():
-            if file:
-                played = self._after.played(rule, example._replace(line=line), self._altered, file)
-                if not (played.failure and self._today_fails(rule, example)):
-                    yield played
+            if file and rule.key not in self._after.costly:
+                yield self._after.played(rule, example._replace(line=line), self._altered, file)
 
     def broken(self) -> Iterator[Played]:
         """Each of the others that passes today, and would fail."""
         for rule, example, (file, _) in self._each() if self._causes else ():
-            if not (file or rule.suspended):
+            if not (file or rule.suspended or rule.key in self._after.costly):
                 played = self._after.played(rule, example, frozenset())
-                if played.failure and not self._today_fails(rule, example):
+                is_told = played.failure and rule.key not in self._after.costly
+                if is_told and not self._today_fails(rule, example):
                     yield played
+
+    @property
+    def passed_over(self) -> list[Rule]:
+        """The rules that the proposal leaves alone, and whose examples cost too much to play."""
+        return [self._after.rules[key] for key in sorted(self._after.costly - {*self._causes})]
 
     def _each(self) -> Iterator[tuple[Rule, Example, tuple[str, int]]]:
         for rule in books.in_reading_order(self._after.rules):

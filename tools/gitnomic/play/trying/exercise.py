@@ -11,6 +11,7 @@ from gitnomic.model.effects import Put
 from gitnomic.model.fold import apply
 from gitnomic.model.game import Game
 from gitnomic.model.inputs import Command, Fire, Input
+from gitnomic.model.values import dotted
 from gitnomic.play.table import KERNEL
 from gitnomic.play.trying import guessing
 from gitnomic.play.trying.probe import HARMLESS, Probe
@@ -53,29 +54,41 @@ def _commands(probe: Probe, game: Game) -> list[Hook]:
 def _give_own(probe: Probe, game: Game, keys: Set[str]) -> Game:
     for hook in _commands(probe, game):
         if hook.rule.key in keys:
-            game = _give(probe, game, hook)
+            game = _give(probe, game, hook, is_own=True)
     return game
 
 
-def _give(probe: Probe, game: Game, hook: Hook, each_way: bool = True) -> Game:
+def _give(probe: Probe, game: Game, hook: Hook, is_own: bool) -> Game:
     """Each way is tried on the same game, and play goes on from the first that is let through."""
+    liberty = probe.liberty
     for speaker in guessing.speakers(game, hook):
-        lines = guessing.lines(game, hook, speaker)[: None if each_way else 2]
-        tried = [_with_loans(probe, game, speaker, line) for line in lines]
-        if passed := [after for after in tried if after]:
-            return next((after for after in passed if after.phase == "playing"), game)
+        passed = []
+        for line in guessing.lines(game, hook, speaker)[: None if is_own else 2]:
+            if after := _with_loans(probe, game, speaker, line, is_own):
+                passed.append((after, probe.liberty))
+            probe.liberty = liberty
+        for after, taken in passed:
+            if is_own and after.phase == "playing":
+                probe.liberty = taken
+                return after
+        if passed:
+            break
     return game
 
 
-def _with_loans(probe: Probe, game: Game, speaker: str, line: str) -> Game | None:
+def _with_loans(probe: Probe, game: Game, speaker: str, line: str, is_own: bool) -> Game | None:
     """What a command does once it is paid for would otherwise never be seen."""
     for _ in range(_MOST_LOANS + 1):
         if after := probe.after(game, speaker, Command(line)):
             return after
+        # Another rule's guard may crash on arguments that it was not written for.
+        for fault in probe.obstacles if is_own else ():
+            probe.note(fault, f"{speaker}: {line}", whoever=True)
         given = Input(game.time, Command(line), speaker, killed=probe.indexer.sandbox.killed)
         if not (lack := shortfall(probe.indexer, game, given, probe.seed(game.seq + 1))):
             return None
         game = apply(game, Put(*lack))
+        probe.liberty = f"raised {dotted(lack[0])} to {lack[1]}"
     return None
 
 
@@ -110,7 +123,7 @@ def _stir(probe: Probe, game: Game, keys: Set[str]) -> None:
             _wait(probe, opposed)
     for hook in _commands(probe, game):
         if hook.rule.key not in keys and _has_idle_hooks(probe, game, keys):
-            _give(probe, game, hook, each_way=False)
+            _give(probe, game, hook, is_own=False)
 
 
 def _wait(probe: Probe, game: Game) -> Game:
@@ -121,16 +134,18 @@ def _wait(probe: Probe, game: Game) -> Game:
 
 
 def _fire_own(probe: Probe, game: Game, keys: Set[str]) -> Game:
-    """The clock leaps to each timer, so that one which is a year off costs no more than another."""
+    """They fire in their order while that is cheap, and then the clock leaps to those left."""
     fired: list[str] = []
-    while timers := [
-        timer
-        for timer in game.timers.values()
-        if timer.rule in keys and fired.count(timer.event) < _MOST_FIRINGS
-    ]:
-        timer = min(timers, key=lambda timer: timer.due)
+    while True:
+        own = [timer for timer in game.timers.values() if timer.rule in keys]
+        wanted = [timer for timer in own if fired.count(timer.event) < _MOST_FIRINGS]
+        if not wanted:
+            return game
+        first = min(own, key=lambda timer: timer.due)
+        timer = first if len(fired) < _MOST_FALLING_DUE else min(wanted, key=lambda t: t.due)
+        if timer is not first:
+            probe.liberty = "skipped some timers"
         fired.append(timer.event)
         table = probe.table(game)
         table.enter(KERNEL, Fire(timer.id), timer.due)
         game = table.game if table.game.phase == "playing" else game
-    return game

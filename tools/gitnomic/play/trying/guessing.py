@@ -48,7 +48,9 @@ def _words(game: Game, hook: Hook, slot: Slot, speaker: str, number: int) -> lis
     if slot.type == "player":
         return [*[name for name in game.playing() if name != speaker][:1], speaker]
     if slot.type in ("int", "count"):
-        return list(dict.fromkeys(map(str, (1, number, 2, *((0,) if slot.type == "int" else ())))))
+        # A plain number is often a proposal's, and a count seldom is.
+        numbers = (number, 1, 2, 0) if slot.type == "int" else (1, number, 2)
+        return list(dict.fromkeys(map(str, numbers)))
     if slot.type == "rule":
         return [hook.rule.ref]
     known = [*_texts(hook.rule.settings, 3), *_LISTED.findall(hook.program.source)]

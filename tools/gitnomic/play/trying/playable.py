@@ -1,5 +1,7 @@
 """Whether a game could still adopt a proposal."""
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from gitnomic.model import clock
@@ -17,6 +19,13 @@ _HOLDING = ("answer_outcome", "answer_voters", "answer_deadline", "guard_vote", 
 _MOST_NUDGES = 8
 
 
+class _Nudge(NamedTuple):
+    """The place of an action to give at each stage, in case the rules wait for it."""
+
+    place: int
+    by_everyone: bool
+
+
 def is_playable(probe: Probe, game: Game) -> bool:
     """Whether some player can make a harmless proposal that everyone can then adopt."""
     game = replace(game, proposals={})
@@ -31,11 +40,11 @@ def is_playable(probe: Probe, game: Game) -> bool:
     places = sorted(
         range(len(index.actions)), key=lambda n: (index.actions[n].rule.key not in holders, -n)
     )
-    return bool(holders) and any(_passes(probe, game, place) for place in places[:_MOST_NUDGES])
+    nudges = (_Nudge(place, by_all) for by_all in (False, True) for place in places[:_MOST_NUDGES])
+    return bool(holders) and any(_passes(probe, game, nudge) for nudge in nudges)
 
 
-def _passes(probe: Probe, game: Game, nudge: int | None = None) -> bool:
-    """`nudge` is the place of an action to give at each stage, in case the rules wait for it."""
+def _passes(probe: Probe, game: Game, nudge: _Nudge | None = None) -> bool:
     for draft in HARMLESS:
         table = probe.proposed(game, draft)
         if table is None and nudge is not None:
@@ -46,7 +55,7 @@ def _passes(probe: Probe, game: Game, nudge: int | None = None) -> bool:
     return False
 
 
-def _vote_through(probe: Probe, table: Table, nudge: int | None) -> bool:
+def _vote_through(probe: Probe, table: Table, nudge: _Nudge | None) -> bool:
     number = table.game.last_number
     _wait(table, 0)
     is_nudged = nudge is None or _give(probe, table, nudge)
@@ -63,14 +72,16 @@ def _vote_through(probe: Probe, table: Table, nudge: int | None) -> bool:
     return any(p.number == number and p.status == "adopted" for p in closed)
 
 
-def _give(probe: Probe, table: Table, place: int) -> bool:
+def _give(probe: Probe, table: Table, nudge: _Nudge) -> bool:
     game = table.game
-    return any(
-        _say(table, speaker, line)
-        for hook in probe.indexer.index(game.rules).actions[place : place + 1]
-        for speaker in guessing.speakers(game, hook)
-        for line in guessing.lines(game, hook, speaker)
-    )
+    for hook in probe.indexer.index(game.rules).actions[nudge.place : nudge.place + 1]:
+        speakers = game.playing() if nudge.by_everyone else guessing.speakers(game, hook)
+        accepted = (
+            any(_say(table, speaker, line) for line in guessing.lines(game, hook, speaker))
+            for speaker in speakers
+        )
+        return sum(accepted) > 0 if nudge.by_everyone else any(accepted)
+    return False
 
 
 def _say(table: Table, name: str, line: str) -> bool:

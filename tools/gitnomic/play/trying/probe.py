@@ -30,6 +30,10 @@ _INPUT_STEPS = 4000
 _SECONDS = 0.8 * limits.WORK_CPU_SECONDS["trial"]
 
 
+class PastShare(Exception):
+    """One example has used all of its part of the budget."""
+
+
 class Probe(Inside):
     """An engine with dummy dice. It raises Overrun for the first input that it cannot afford."""
 
@@ -38,6 +42,12 @@ class Probe(Inside):
         self.indexer, self._first = indexer, first
         self._last_step = indexer.sandbox.total + limits.TRIAL_STEPS
         self._last_second = time.process_time() + _SECONDS
+        self._share: tuple[int, float] | None = None
+        self.has_met_a_kill = False
+        # The faults that refused the last input, whoever's they are.
+        self.obstacles: tuple[Fault, ...] = ()
+        # How the game has been helped along, which a reader of any later fault must know.
+        self.liberty = ""
         self._watched: Set[str] | None = None
         # What has been seen of the watched rules. Hooks are named as `Input.killed` names them.
         self.faults: dict[tuple[str, str, int], Fault] = {}
@@ -52,16 +62,33 @@ class Probe(Inside):
         finally:
             self._watched = None
 
+    @contextmanager
+    def sharing(self) -> Iterator[None]:
+        """Raises PastShare for an input, so that one example cannot starve all the others."""
+        steps = self.indexer.sandbox.total + limits.TRIAL_STEPS // limits.EXAMPLE_SHARES
+        self._share = steps, time.process_time() + _SECONDS / limits.EXAMPLE_SHARES
+        self.has_met_a_kill = False
+        try:
+            yield
+        finally:
+            self._share = None
+
     def afford(self) -> None:
         self.indexer.sandbox.total += _INPUT_STEPS
-        if self.indexer.sandbox.total > self._last_step or time.process_time() > self._last_second:
+        steps, seconds = self.indexer.sandbox.total, time.process_time()
+        if steps > self._last_step or seconds > self._last_second:
             raise Overrun
+        if self._share and (steps > self._share[0] or seconds > self._share[1]):
+            raise PastShare
 
     def step(self, game: Game, given: Input, seed: Seed | None) -> tuple[Record, Game]:
         self.afford()
         record, after = super().step(game, given, seed)
+        self.obstacles = record.faults if record.refusal else ()
+        sandbox = self.indexer.sandbox
+        self.has_met_a_kill |= not sandbox.called.keys().isdisjoint(sandbox.killed)
         if self._watched is not None:
-            self.called.update(self.indexer.sandbox.called)
+            self.called.update(sandbox.called)
             written = (e.rule for e in record.effects if isinstance(e, Written) and not e.by)
             self.suspended |= {rule.ref: None for rule in written if rule.suspended}
             said = f"{given.actor}: {given.move.text}" if isinstance(given.move, Command) else ""
@@ -69,11 +96,13 @@ class Probe(Inside):
                 self.note(fault, said)
         return record, after
 
-    def note(self, fault: Fault, said: str = "") -> None:
-        if fault.rule in (self._watched or ()):
-            hint = f"{fault.problem.hint} It came of `{said}`." if said else fault.problem.hint
-            found = replace(fault, problem=replace(fault.problem, hint=hint.strip()))
-            self.faults.setdefault((fault.rule, fault.hook, fault.problem.line), found)
+    def note(self, fault: Fault, said: str = "", whoever: bool = False) -> None:
+        if whoever or fault.rule in (self._watched or ()):
+            doubt = self.liberty and f"The trial run had {self.liberty}, so play may never meet it."
+            hints = (fault.problem.hint, said and f"It came of `{said}`.", doubt)
+            problem = replace(fault.problem, hint=" ".join(filter(None, hints)))
+            key = fault.rule, fault.hook, problem.line
+            self.faults.setdefault(key, replace(fault, problem=problem))
 
     def seed(self, seq: int) -> Seed:
         return rehearsal_seed("trial", seq - 1 - self._first)
