@@ -97,9 +97,6 @@ def test_a_rules_history_is_redlines_linked_to_each_proposal_and_its_tally(site)
         "8",
         "6",
         "The winner buys cake.",
-        # Its example shows the setting too.
-        "8",
-        "6",
     ]
     assert [words(w) for w in older.select(".gn-redline :is(del, ins)")] == ["10", "8"] * 2
     assert "One of the starting rules" in words(first)

@@ -59,7 +59,11 @@ def _draft(text: str, file: str, game: Game, with_needs: bool) -> Read:
         return ruleset
     if with_needs and not errors(problems) and (names := _bundle(draft, game, ())):
         draft, problems = read_draft(text, file, LIBRARY, bundled=tuple(names))
-    return draft, problems + _quoted_ruleset(draft, text, file, game)
+    for quoted in _quoted_ruleset(draft, text, file, game):
+        # That says it for each of the ruleset's headings and examples.
+        kept = (p for p in problems if not (p.warning and p.file == file and p.line < quoted.line))
+        problems = [*kept, quoted]
+    return draft, problems
 
 
 def _ruleset(text: str, file: str, game: Game, problems: list[Problem]) -> Read | None:
