@@ -77,6 +77,7 @@ def test_a_game_plays_on_as_it_is_and_then_upgrades_in_mid_vote(own_names):
     verifies(tools, game.root)
 
 
+@pytest.mark.sweep
 def test_richer_votes_new_changes_and_the_later_script_api_wait_for_an_upgrade(own_names):
     game = own_names
     number = game.propose("ann", "## Enact Tea\n\nThere is tea.\n")
@@ -234,6 +235,7 @@ def test_a_sealed_batch_is_finished_before_an_upgrade(hosted, own_names):
     game.assert_sound()
 
 
+@pytest.mark.sweep
 def test_faults_examples_and_shared_commands_are_as_they_were_until_an_upgrade(own_names):
     game, fence = own_names, "\n\nWords.\n\n```starlark\n{}\n```\n".format
     hut = fence("action('/buy hut', lambda p: 1 // 0)") + "\n```example\nann: /help\n```\n"

@@ -196,6 +196,7 @@ def eventful(hub):
         "Repository.pullRequest",
     ],
 )
+@pytest.mark.sweep
 def test_a_forbidden_field_is_never_read_as_null(hub, eventful, field):
     expected = eventful()
     hub.forbidden = {field}

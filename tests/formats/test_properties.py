@@ -125,6 +125,7 @@ def test_no_long_run_of_one_thing_hangs_a_parser(piece):
     ),
     st.text("ab`~ \n=", max_size=20).map(lambda code: code.rstrip() + "\n"),
 )
+@pytest.mark.sweep
 def test_a_rule_file_survives_writing_and_reading(title, chosen, code):
     yaml = frontmatter.updated("", {"title": title, "settings": chosen})
     first = parse_rule(compose(yaml, "Words.", (Code(code, 0, "x"),)), "main", "1")

@@ -69,6 +69,7 @@ def test_code_that_does_not_load_is_invalid_and_the_game_goes_on(impatient, bare
         "roll(0)",
     ],
 )
+@pytest.mark.sweep
 def test_a_faulting_reaction_is_undone_and_named_and_the_others_run(bare, line):
     broken = rule(f"def on_act(player, text):\n    shared('bad').set(1)\n    {line}")
     game = bare(broken, rule("def on_act(player, text):\n    shared('good').set(1)"))

@@ -82,6 +82,7 @@ def test_a_repealed_rules_numbers_leave_the_standings_until_someone_uses_them(ga
 
 
 @pytest.mark.parametrize("starter", shipped.starters())
+@pytest.mark.sweep
 def test_again_sets_each_starter_up_as_the_start_did(new_game, starter):
     ending = rule('action("/stop", lambda player: end_game([player]))')
     game = new_game(starter, rules={"extra/1": ending})

@@ -51,6 +51,7 @@ def test_every_subset_of_the_six_loads_and_plays_an_nweek(nweek):
     assert len(games) == 64
 
 
+@pytest.mark.sweep
 def test_the_six_work_when_adopted_in_reverse_order(nweek):
     table = nweek(*reversed(SIX))
     assert table["players.ann.renown.glory.temporary"] == 2

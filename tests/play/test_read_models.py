@@ -20,6 +20,7 @@ FRONT_MATTER = {
 
 @pytest.mark.parametrize("heading", ["Amend M-6", "Enact Tea"])
 @pytest.mark.parametrize(("yaml", "word"), FRONT_MATTER.items())
+@pytest.mark.sweep
 def test_a_change_of_front_matter_is_shown_everywhere(new_game, tmp_path, heading, yaml, word):
     game, file = new_game(), tmp_path / "p.md"
     file.write_text(f"# Idea\n\n## {heading}\n\n```yaml\n{yaml}\n```\n\nThere is tea.\n")

@@ -203,6 +203,7 @@ def playing_from_a_clone(game):
 @pytest.mark.parametrize(
     "play", [deleting_a_join, leaving_after_a_review, replacing_the_referee, playing_from_a_clone]
 )
+@pytest.mark.sweep
 def test_honest_play_is_no_problem(game, play):
     play(game)
     game.wait(100)

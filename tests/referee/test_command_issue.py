@@ -59,6 +59,7 @@ def test_talk_alone_moves_it_too(pinned):
 
 
 @pytest.mark.parametrize("command", ["/act bows", "/help"])
+@pytest.mark.sweep
 def test_a_reply_that_a_full_issue_refuses_is_posted_on_the_next(pinned, command):
     fill(pinned, HALL, MOST_COMMENTS - 1)
     pinned.say("ann", command)

@@ -130,6 +130,7 @@ def test_a_picture_to_paste_is_a_block_of_its_own_with_its_fence(host):
     assert "Put this under it:" in [token.content for token in tokens]
 
 
+@pytest.mark.sweep
 def test_a_ready_made_proposal_that_does_not_fit_says_where_to_read_it(host):
     game = host("nweek").start()
     comment = game.comment(game.propose(files=changes("## Include library:board")))
@@ -175,6 +176,7 @@ def test_a_players_text_mentions_nobody_and_forges_no_marker_or_markup(game):
 
 
 @pytest.mark.parametrize("word", ["<&> ", "ordinary ", "𝔸𝔹 "])
+@pytest.mark.sweep
 def test_a_huge_proposal_stays_inside_the_forges_limit_and_keeps_its_tally_and_warnings(game, word):
     rules = "".join(f"## Enact Part {n}\n\n{word * 3000}\n\n" for n in range(12))
     comment = game.comment(game.propose(files=changes(f"{rules}## Repeal 1")))

@@ -148,6 +148,7 @@ def test_a_proposal_whose_code_makes_a_secret_on_adoption_is_void_and_no_voter_i
     assert_not_stored(game, RARE)
 
 
+@pytest.mark.sweep
 def test_a_timer_that_makes_a_secret_suspends_its_rule_and_no_other(host):
     bell = """
         def on_begin():

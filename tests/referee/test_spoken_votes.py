@@ -40,6 +40,7 @@ def cast(game, number=1):
 
 
 @each_way
+@pytest.mark.sweep
 def test_it_counts_until_the_changes_are_edited_and_a_rebase_leaves_it(game, words):
     pull = game.propose()
     comment = game.say("bob", words)

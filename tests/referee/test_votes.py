@@ -37,6 +37,7 @@ def test_editing_the_changes_keeps_only_votes_against_tells_the_voters_and_resta
 
 
 @pytest.mark.parametrize("how", ["invalid", "draft"])
+@pytest.mark.sweep
 def test_a_proposal_made_invalid_or_a_draft_keeps_its_last_valid_revision_in_play(game, how):
     pull = game.propose()
     game.hub.issues[pull].draft = how == "draft"

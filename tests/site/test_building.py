@@ -97,6 +97,7 @@ def test_publish_leaves_alone_what_it_did_not_make(new_game, tmp_path, target):
     assert sorted(tmp_path.rglob("*")) == before
 
 
+@pytest.mark.sweep
 def test_a_game_that_cannot_be_read_is_named_and_the_old_site_stands(new_game):
     table = new_game()
     site = Site.of(table)

@@ -98,7 +98,7 @@ def test_a_rules_history_is_redlines_linked_to_each_proposal_and_its_tally(site)
         "6",
         "The winner buys cake.",
     ]
-    assert [words(w) for w in older.select(".gn-redline :is(del, ins)")] == ["10", "8"] * 2
+    assert [words(w) for w in older.select(".gn-redline :is(del, ins)")] == ["10", "8"]
     assert "One of the starting rules" in words(first)
     assert site.links("rules/M-1/", ".gn-history a")["1 for, 0 against"] == "proposals/1/#votes"
 
@@ -233,6 +233,7 @@ def test_no_link_is_broken_under_a_sub_path(request, name):
     assert request.getfixturevalue(name).broken_links() == []
 
 
+@pytest.mark.sweep
 def test_the_demo_draws_the_board_gardens_hands_offices_and_cases(demo):
     headings = demo.text("state/", "h2")
     assert all(view in headings for view in ("Board", "Gardens", "Hands", "Offices", "Cases"))

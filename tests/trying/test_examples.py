@@ -43,6 +43,7 @@ def test_it_runs_in_a_fresh_game_whoever_plays_the_real_one(bare, checked):
         ("coins.pay(player, amount)", "coins.pay(player, amount // (4 - amount) + 1)", "! ann"),
     ],
 )
+@pytest.mark.sweep
 def test_one_of_its_own_that_fails_fails_the_check_but_can_be_proposed(
     bare, checked, saved, old, new, at
 ):
