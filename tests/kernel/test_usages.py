@@ -93,3 +93,14 @@ def test_whatever_takes_a_rule_takes_what_rule_gives(bare):
     )
     assert said(game.do("ann", "/mend 3")) == '[True, 2, "It is 3."]'
     assert game.rule("2").settings == {"own": True}
+
+
+def test_poll_takes_a_poll_and_has_none_for_no_number(bare):
+    asking = """
+        def ask_twice(player):
+            number = open_poll("Tea?", ["yes", "no"], now() + days(1))
+            say(str([poll(poll(number)).number, poll(None)]))
+
+        action("/ask", ask_twice)
+    """
+    assert said(bare(rule(asking)).do("ann", "/ask")).endswith("[1, None]")

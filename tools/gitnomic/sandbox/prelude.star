@@ -206,7 +206,7 @@ def polls():
     return [unpack__(found) for found in host__("polls")]
 
 def poll(number):
-    return unpack__(host__("poll", _number(number)))
+    return unpack__(host__("poll", number.number if type(number) == "struct" else number))
 
 # Time
 
