@@ -94,7 +94,8 @@ def _perform(
     notice(run, actor)
     run.guard("action", actor.name, hook.signature.verb)
     for guard in run.hooks(f"guard_{hook.signature.verb.replace('-', '_')}"):
-        if not (others and len(guard.program.parameters(guard.entry) or ()) - 1 in others):
+        written = guard.program.definition(guard.entry) if others else None
+        if not (written and written[1] - 1 in others):
             run.insist(guard, [actor.name, *args], read_only=True)
     run.insist(hook, [actor.name, *args])
 

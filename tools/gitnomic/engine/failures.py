@@ -44,12 +44,8 @@ def _miss(run: Run, rule: Rule, timer: Timer) -> None:
         run.emit(Missed(replace(timer, id=name, rule=rule.key, again=True), by=rule.key))
 
 
-def missed_by(game: Game, rule: Rule) -> list[Timer]:
-    return [timer for timer in game.missed.values() if timer.rule == rule.key]
-
-
 def refire(run: Run, rule: Rule) -> None:
-    if not (timers := missed_by(run.game, rule)):
+    if not (timers := run.game.missed_by(rule.key)):
         hint = "A timer that repeats fires again by itself. `gitnomic status` lists the others."
         refuse(f"Rule {rule.ref} has missed no timer.", hint)
     if rule.suspended:
@@ -61,7 +57,7 @@ def refire(run: Run, rule: Rule) -> None:
 
 def clear(run: Run, rule: Rule) -> None:
     """A missed timer goes only when nothing else is left to clear, as it cannot be had back."""
-    has_failed, timers = rule.key in run.game.failures, missed_by(run.game, rule)
+    has_failed, timers = rule.key in run.game.failures, run.game.missed_by(rule.key)
     if not (rule.lagging or has_failed or timers):
         refuse(f"The code of rule {rule.ref} is not lagging, and has no fault.")
     if rule.lagging:

@@ -47,9 +47,13 @@ def terms(game: Game, given: Input) -> Terms:
     return Terms() if is_new else _FIRST_TERMS
 
 
-def terms_now(game: Game) -> Terms:
+def format_now(game: Game) -> int:
     """Until its first record a game does not know its format, and is taken to be new."""
-    return Terms() if game.format >= 2 or not game.seq else _FIRST_TERMS
+    return game.format if game.seq else FORMAT
+
+
+def terms_now(game: Game) -> Terms:
+    return Terms() if format_now(game) >= 2 else _FIRST_TERMS
 
 
 def has(game: Game, kernel: Kernel) -> bool:

@@ -7,7 +7,6 @@ from gitnomic.engine.books import Rules
 from gitnomic.engine.index import Hook, raised_by_rules
 from gitnomic.model.problem import closest
 from gitnomic.model.rule import LATER_HOOKS
-from gitnomic.sandbox.program import PLAIN_DEF
 
 # The arguments that the kernel gives each hook that it calls.
 KERNEL_HOOKS = {
@@ -66,10 +65,10 @@ def doubts(hooks: list[Hook], rules: Rules) -> Iterator[tuple[int, str, str]]:
             given = ", ".join([first, *(s.name for s in hook.signature.slots if s.name)])
         elif name in LATER_HOOKS and raised_by_rules(name, rules):
             continue
-        written = PLAIN_DEF.match(hook.program.source.split("\n")[line - 1])
-        if given is not None and written and _count(written[2]) != _count(given):
-            message = f"`{written[1]}` would fail whenever it is called"
-            yield line, message, f"Write `def {written[1]}({given}):`."
+        written = hook.program.definition(hook.entry)
+        if given is not None and written and written[1] != _count(given):
+            message = f"`{written[0]}` would fail whenever it is called"
+            yield line, message, f"Write `def {written[0]}({given}):`."
         elif given is None and hook.entry.kind == "hook" and not _is_named(name, rules):
             # A rule may well wait for an event of one not yet enacted, so only a near miss warns.
             meant = closest(name, [*KERNEL_HOOKS, *_raised(rules)], 0.85)

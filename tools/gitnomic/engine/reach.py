@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice, product
 
 from gitnomic.engine.index import Hook, Index
-from gitnomic.formats.usage import Slot
+from gitnomic.formats.usage import Signature, Slot
 from gitnomic.model.problem import Problem
 
 # Past these, a usage is taken to be within reach.
@@ -51,7 +51,7 @@ def _taker(hook: Hook, rivals: list[Hook]) -> Hook | None:
             rivals[0] if "@" in hook.signature.shown or _slots(hook) == _slots(rivals[0]) else None
         )
     taker = None
-    for count, shape in enumerate(islice(_shapes(_slots(hook)), _MOST_SHAPES + 1)):
+    for count, shape in enumerate(islice(_shapes(hook.signature), _MOST_SHAPES + 1)):
         taker = next((rival for rival in rivals if _takes(_slots(rival), shape)), None)
         if taker is None or count == _MOST_SHAPES:
             return None
@@ -62,14 +62,14 @@ def _slots(hook: Hook) -> tuple[Slot, ...]:
     return tuple(replace(slot, name="") for slot in hook.signature.slots) if hook.signature else ()
 
 
-def _shapes(slots: Sequence[Slot]) -> Iterator[tuple[Slot, ...]]:
+def _shapes(signature: Signature) -> Iterator[tuple[Slot, ...]]:
     """Each way to write a usage: with or without its last optional parts, and with each choice."""
-    least = max((place + 1 for place, slot in enumerate(slots) if not slot.optional), default=0)
+    slots = signature.slots
     ways = [
         [replace(slot, choices=(word,)) for word in slot.choices if not slot.many] or [slot]
         for slot in slots
     ]
-    for length in range(least, len(slots) + 1):
+    for length in range(signature.fewest, len(slots) + 1):
         yield from product(*ways[:length])
 
 

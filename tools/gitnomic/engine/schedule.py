@@ -125,6 +125,6 @@ def timer_due(run: Run, event: Json, args: list[Json]) -> int | None:
 def cancel_timer(run: Run, event: Json, args: list[Json]) -> None:
     if (name := _name(run, event, args)) in run.game.timers:
         run.emit(Unscheduled(name))
-    for timer in list(run.game.missed.values()):
-        if timer.rule == run.stack[-1].key and _name(run, timer.event, list(timer.args)) == name:
+    for timer in run.game.missed_by(run.stack[-1].key):
+        if _name(run, timer.event, list(timer.args)) == name:
             run.emit(Unscheduled(timer.id))

@@ -64,19 +64,17 @@ def split_body(text: str, file: str, first_line: int = 1) -> Body:
 def fence_problems(block: Block, file: str, line: int) -> list[Problem]:
     if not block.closed:
         return [Problem("this code fence is never closed", file, line, "End it with ```.")]
-    if block.kind != "fence" or block.language == "starlark":
+    if block.kind != "fence" or block.language in ("starlark", "example"):
         return []
     hint = "Mark it ```starlark if it is meant to run."
     if closest(block.language, ["starlark"], 0.75):
         return [Problem(f"`{block.language}` is not a language", file, line, hint)]
-    if block.language != "example" and closest(block.language, ["example", "transcript"], 0.8):
+    if closest(block.language, ["example", "transcript"], 0.8):
         hint = "Mark it ```example if it is meant to be played."
         return [
             Problem("this block looks like an example but will not run", file, line, hint, True)
         ]
-    if block.language != "example" and re.search(
-        r"(?m)^(def (on|guard|answer|adjust)_|action\()", block.text
-    ):
+    if re.search(r"(?m)^(def (on|guard|answer|adjust)_|action\()", block.text):
         return [Problem("this block looks like rule code but will not run", file, line, hint, True)]
     return []
 

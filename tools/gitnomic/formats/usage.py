@@ -48,6 +48,11 @@ class Signature:
         return sum(bool(slot.name) for slot in self.slots)
 
     @property
+    def fewest(self) -> int:
+        """How many of its slots must be filled: all but the optional ones at the end."""
+        return max((n + 1 for n, slot in enumerate(self.slots) if not slot.optional), default=0)
+
+    @property
     def has_a_choice_of_one(self) -> bool:
         return any(slot.name and len(slot.choices) == 1 for slot in self.slots)
 

@@ -164,6 +164,9 @@ class Game(Struct, frozen=True):
         seats = self.roster.values() if key else ()
         return next((seat for seat in seats if key in seat.identities), None)
 
+    def missed_by(self, key: str) -> list[Timer]:
+        return [timer for timer in self.missed.values() if timer.rule == key]
+
     def playing(self, idle: bool = False) -> list[str]:
         """The players in joining order; the idle ones too if asked."""
         return [

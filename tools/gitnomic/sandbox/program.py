@@ -14,7 +14,7 @@ from gitnomic.model.values import Json
 # Errors name this file, so that one loaded program serves a rule through any renumbering.
 FILE = "rule"
 _HOOK = re.compile(r"(?m)^def +((?:on|guard|answer|adjust)_\w+) *\(")
-PLAIN_DEF = re.compile(r"def +(\w+) *\(([\w ,]*)\)")
+_PLAIN_DEF = re.compile(r"def +(\w+) *\(([\w ,]*)\)")
 _MISSED = {
     r"`while`": "Starlark has no `while`; loop with `for _ in range(100)` and `break`.",
     r"`(try|except|raise)`": "Starlark has no exceptions; call refuse(reason) to stop a command.",
@@ -97,10 +97,10 @@ class Program(Struct, frozen=True):
         found = re.search(rf"""["']{re.escape(entry.name)}["']\s*,""", self.source)
         return self.source.count("\n", 0, found.start()) + 1 if found else self.line_of(entry)
 
-    def parameters(self, entry: EntryPoint) -> list[str] | None:
-        """Those of the function behind `entry`, if they are plain names on one line."""
-        found = PLAIN_DEF.match(self.source.split("\n")[self.line_of(entry) - 1])
-        return found[2].replace(",", " ").split() if found else None
+    def definition(self, entry: EntryPoint) -> tuple[str, int] | None:
+        """The name of its function and how many parameters it has, if those are plain names."""
+        found = _PLAIN_DEF.match(self.source.split("\n")[self.line_of(entry) - 1])
+        return (found[1], len(found[2].replace(",", " ").split())) if found else None
 
 
 def assemble(code: tuple[Code, ...]) -> str:

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gitnomic.engine.outline import Altered, Played, Trial
-from gitnomic.formats.examples import apart, words_of
+from gitnomic.formats.examples import apart
 from gitnomic.formats.markdown import blocks
 from gitnomic.model import effects
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Problem, errors
 from gitnomic.model.proposal import Change, Draft
 from gitnomic.model.record import Fault
-from gitnomic.model.rule import Rule
+from gitnomic.model.rule import Rule, fill
 from gitnomic.model.values import MISSING, Json, show
 from gitnomic.views.narration import Movement, movements
 
@@ -108,12 +108,13 @@ def of_proposal(game: Game, draft: Draft, trial: Trial) -> Changes:
 
 
 def of_rule(before: Rule | None, after: Rule | None) -> RuleChange:
+    (old_words, old_examples), (new_words, new_examples) = _prose(before), _prose(after)
     return RuleChange(
         Altered(before, after),
         _differences(before, after) if after else [],
-        (words_of(before) if before else "", words_of(after) if after else ""),
+        (old_words, new_words),
         (_code(before), _code(after)),
-        (_examples(before), _examples(after)),
+        (old_examples, new_examples),
     )
 
 
@@ -121,9 +122,13 @@ def _code(rule: Rule | None) -> str:
     return "\n".join(block.text for block in rule.code) if rule else ""
 
 
-def _examples(rule: Rule | None) -> str:
-    found = apart(rule.prose)[1] if rule else []
-    return "\n".join(f"# {one.title}\n{one.text}" if one.title else one.text for one in found)
+def _prose(rule: Rule | None) -> tuple[str, str]:
+    """Its words and its examples."""
+    if rule is None:
+        return "", ""
+    words, found = apart(rule.prose)
+    shown = (f"# {one.title}\n{one.text}" if one.title else one.text for one in found)
+    return fill(words, rule.settings), "\n".join(shown)
 
 
 def _shown(value: Json) -> str:

@@ -65,7 +65,7 @@ def of_referee(game: Game) -> list[Duty]:
         done = f"/done {task.proposal}"
         found.append(Duty("task", task.text, (done,), task.proposal))
     for rule in game.rules.values():
-        state, missed = enforcement(rule, game), failures.missed(game, rule)
+        state, missed = enforcement(rule, game), len(game.missed_by(rule.key))
         marks = [] if state in ("enforced", "prose only") else [state]
         marks += [f"missed {plural(missed, 'timer')}"] if missed else []
         if marks:

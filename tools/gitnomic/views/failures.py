@@ -15,13 +15,9 @@ def in_trial(fault: Fault) -> Problem:
     return replace(fault.problem, message=message, warning=True)
 
 
-def missed(game: Game, rule: Rule) -> int:
-    return sum(timer.rule == rule.key for timer in game.missed.values())
-
-
 def remedies(game: Game, rule: Rule) -> tuple[str, ...]:
     """The referee's commands that would help."""
-    refire = (f"/refire {rule.ref}",) if missed(game, rule) else ()
+    refire = (f"/refire {rule.ref}",) if game.missed_by(rule.key) else ()
     return (*refire, f"/clear {rule.ref}") if refire or rule.key in game.failures else ()
 
 
@@ -42,8 +38,7 @@ def warnings(game: Game, rule: Rule) -> list[Problem]:
         f"Once its code works, the referee says /refire {rule.ref}. "
         "With no fault left to clear, /clear drops what was missed for good."
     )
-    timers = [timer for timer in game.missed.values() if timer.rule == rule.key]
-    for timer in timers[: limits.FAILURES]:
+    for timer in game.missed_by(rule.key)[: limits.FAILURES]:
         call = f"on_{timer.event}({abridged(values.show(list(timer.args))[1:-1], 80)})"
         message = f"rule {rule.ref} missed {call}, due on {clock.readable(timer.due)}"
         found.append(Problem(message, rule.path, 1, hint, warning=True))

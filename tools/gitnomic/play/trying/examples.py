@@ -14,7 +14,7 @@ from gitnomic.formats.examples import Example, apart
 from gitnomic.formats.proposing import ADOPT
 from gitnomic.formats.transcript import Remark, Say, TranscriptLine, read_transcript
 from gitnomic.model import limits
-from gitnomic.model.config import FORMAT, Config, DiceConfig
+from gitnomic.model.config import Config, DiceConfig
 from gitnomic.model.game import Game
 from gitnomic.model.identity import Identity
 from gitnomic.model.inputs import Command, Start
@@ -48,8 +48,7 @@ class Rehearsal:
         self.rules, self._placed, self._probe = outlined.leaves(game.rules), outlined.placed, probe
         # The keys of rules that had an example that was too long, or was killed.
         self.costly: set[str] = set()
-        level = FORMAT if gate.terms_now(game).examples else game.format
-        self._config = Config(level, referee=REFEREE, dice=_DICE)
+        self._config = Config(gate.format_now(game), referee=REFEREE, dice=_DICE)
 
     def _table(self, game: Game) -> Table:
         return Table(game, self._probe, self._config, now=int, rules=list(self.rules.values()))

@@ -33,8 +33,7 @@ def lines(game: Game, hook: Hook, speaker: str) -> list[str]:
     count = min(max(map(len, options), default=1), _MOST_LINES)
     ways = [[words[place % len(words)] for words in options] for place in range(count)]
     if slots and slots[-1].optional:
-        least = max((n + 1 for n, slot in enumerate(slots) if not slot.optional), default=0)
-        ways.append(ways[0][:least])
+        ways.append(ways[0][: hook.signature.fewest])
     if hook.signature.regex:
         return [written(hook.entry.name, words) for words in ways if len(words) == len(slots)]
     verb = hook.signature.verb

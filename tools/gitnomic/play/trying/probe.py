@@ -6,10 +6,11 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
+from gitnomic.engine import gate
 from gitnomic.engine.dice import rehearsal_seed
 from gitnomic.engine.index import Indexer
 from gitnomic.model import limits
-from gitnomic.model.config import FORMAT, Config
+from gitnomic.model.config import Config
 from gitnomic.model.effects import Written
 from gitnomic.model.game import Game
 from gitnomic.model.identity import Identity
@@ -108,8 +109,7 @@ class Probe(Inside):
         return rehearsal_seed("trial", seq - 1 - self._first)
 
     def table(self, game: Game) -> Table:
-        # Until its first record, a game does not know its format.
-        return Table(game, self, Config(game.format if game.seq else FORMAT), seeds=self.seed)
+        return Table(game, self, Config(gate.format_now(game)), seeds=self.seed)
 
     def after(self, game: Game, name: str, move: Move) -> Game | None:
         """The game after a move and all that then falls due; None if it is refused."""
