@@ -8,7 +8,7 @@ from mkdocs.config import load_config
 from mkdocs.exceptions import MkDocsException
 
 from gitnomic.model.problem import Invalid, Problem
-from gitnomic.site.plugin import MARKER, SETTINGS, Rulebook
+from gitnomic.site.plugin import MARKER, SETTINGS, Framing, Rulebook
 from gitnomic.site.source import Progress, quietly
 from gitnomic.store import shipped
 
@@ -29,6 +29,11 @@ class _Errors(logging.Handler):
 def build(root: Path, output: Path, progress: Progress = quietly) -> None:
     root, output = root.resolve(), output.resolve()
     _require_ours(root, output)
+    run_with(Rulebook(root, progress), root, output)
+
+
+def run_with(plugin: Framing, root: Path, output: Path) -> None:
+    """Runs MkDocs on the game's settings, with that plugin in place of their hook."""
     settings = root / SETTINGS
     settings = settings if settings.is_file() else shipped.DATA / "template" / SETTINGS
     logger, errors = logging.getLogger("mkdocs"), _Errors()
@@ -37,7 +42,7 @@ def build(root: Path, output: Path, progress: Progress = quietly) -> None:
         # The engine that is running makes the pages, and not the game's own copy of it.
         unread = str(shipped.DATA / "template" / "state")
         config = load_config(str(settings), site_dir=str(output), docs_dir=unread, hooks=[])
-        Rulebook(root, progress).join(config)
+        plugin.join(config)
         run_mkdocs(config)
     except MkDocsException as failure:
         hint = "Mend it, or remove it to get the usual site."

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from gitnomic.formats.text import clean
 from gitnomic.site import exports
+from gitnomic.site.drawing import draw
 from gitnomic.site.page import File, Page
 from gitnomic.site.pages import history, players, polls, present, proposals, rounds, rules, versions
 from gitnomic.site.source import Source
@@ -16,7 +18,20 @@ def contents(source: Source) -> Iterator[Page | File]:
     for kind in (present, rules, players, proposals, polls, history, rounds, versions):
         yield from kind.pages(source)
     yield from exports.files(source)
+    yield from assets()
+
+
+def assets() -> Iterator[File]:
+    """The files that are the same for every game."""
     for path in sorted(_ASSETS.iterdir()):
         yield File(f"assets/gitnomic/{path.name}", path.read_bytes())
     # GitHub Pages would otherwise hide a player whose name begins with an underscore.
     yield File(".nojekyll", b"")
+
+
+def footer(source: Source) -> str:
+    return clean(draw("footer.html", source))
+
+
+def missing(source: Source) -> Page:
+    return Page("", "No such page", "Home", draw("missing.html", source))

@@ -57,6 +57,13 @@ def player_links(names: Iterable[str]) -> Markup:
     return Markup(", ".join(map(player_link, names)))
 
 
+def control(source: Source, name: str, *args: int | str) -> Markup:
+    """Marks where a live server puts a control. Escaped text cannot spell the mark."""
+    if not source.live:
+        return Markup()
+    return Markup(f"<live {escape(' '.join(map(str, (name, *args))))}>")
+
+
 def rule_name(rule: Rule) -> str:
     return f"Rule {rule.ref}: {rule.title}" if rule.title else f"Rule {rule.ref}"
 
@@ -92,6 +99,7 @@ def _environment() -> Environment:
         at=addresses,
         href=addresses.href,
         link=link,
+        control=control,
         player_link=player_link,
         player_links=player_links,
         rule_name=rule_name,

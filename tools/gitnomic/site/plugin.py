@@ -16,10 +16,9 @@ from gitnomic.formats.settings import FILE
 from gitnomic.formats.text import clean, one_line
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.site import addresses
-from gitnomic.site.contents import contents
-from gitnomic.site.drawing import draw
+from gitnomic.site.contents import contents, footer, missing
 from gitnomic.site.page import Page
-from gitnomic.site.search import Index
+from gitnomic.site.search import INDEX, Index
 from gitnomic.site.shell import Shell
 from gitnomic.site.source import Progress, Source, quietly, read_source
 
@@ -28,23 +27,28 @@ SETTINGS = "mkdocs.yml"
 MARKER = ".gitnomic-site"
 
 
-class Rulebook(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
-    _source: Source
+class Framing(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
+    """Has MkDocs write Material's assets and nothing else, and keeps what draws the frame."""
+
+    _settings: MkDocsConfig
     _environment: Environment
 
-    def __init__(self, root: Path, progress: Progress = quietly) -> None:
-        self.root, self.progress = root, progress
-
     def join(self, config: MkDocsConfig) -> None:
-        """Reads the game before MkDocs clears the old site, so a failure leaves that standing."""
         if config.theme.name != "material":
             hint = "Under `theme:`, write `name: material`."
             raise Invalid(Problem("the rulebook needs the Material theme", SETTINGS, 1, hint))
-        self._source = read_source(self.root, self.progress)
-        # Material does not escape the name.
-        config.site_name = escape(one_line(clean(self._source.config.title)))
         config.theme.static_templates.clear()
         config.plugins["gitnomic"] = self
+        self._settings = config
+
+    def shell(self, title: str, has_polls: bool) -> Shell:
+        """The frame, as yet with no footer."""
+        self._name(title)
+        return Shell(self._environment, self._settings, "", has_polls)
+
+    def _name(self, title: str) -> None:
+        # Material does not escape the name.
+        self._settings.site_name = escape(one_line(clean(title)))
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         Path(config.site_dir).mkdir(parents=True, exist_ok=True)
@@ -56,12 +60,25 @@ class Rulebook(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         self._environment = env
 
+
+class Rulebook(Framing):  # type: ignore[no-untyped-call]
+    _source: Source
+
+    def __init__(self, root: Path, progress: Progress = quietly) -> None:
+        self.root, self.progress = root, progress
+
+    def join(self, config: MkDocsConfig) -> None:
+        """Reads the game before MkDocs clears the old site, so a failure leaves that standing."""
+        super().join(config)
+        self._source = read_source(self.root, self.progress)
+        self._name(self._source.config.title)
+
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         source, folder, index = self._source, Path(config.site_dir), Index()
         del self._source
-        footer = clean(draw("footer.html", source))
-        shell = Shell(self._environment, config, footer, has_polls=bool(source.past.polls))
+        shell = self.shell(source.config.title, bool(source.past.polls))
+        shell.set_footer(footer(source))
         _write(folder, shell.script.address, shell.script.data)
         with self.progress("Writing pages", None) as reached:
             for count, item in enumerate(contents(source)):
@@ -72,11 +89,10 @@ class Rulebook(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
                     _write(folder, item.address, item.data)
                 reached(count)
         # This page is served at any depth, so its links cannot be relative.
-        missing = Page("", "No such page", "Home", draw("missing.html", source))
         top = addresses.mount(config.site_url or source.config.site_url)
-        _write(folder, "404.html", shell.around(missing, top))
+        _write(folder, "404.html", shell.around(missing(source), top))
         # The search plugin has written its settings, and found no pages.
-        if (path := folder / "search" / "search_index.json").exists():
+        if (path := folder / INDEX).exists():
             settings = msgspec.json.decode(path.read_bytes())
             path.write_bytes(msgspec.json.encode({**settings, "docs": index.entries}))
 

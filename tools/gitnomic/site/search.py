@@ -7,6 +7,7 @@ from gitnomic.formats.text import clean, one_line
 from gitnomic.site import addresses
 from gitnomic.site.page import Page
 
+INDEX = "search/search_index.json"
 # Bytes in all.
 _BUDGET = 3_000_000
 _CODE = re.compile(r"(?ms)^```(?:starlark|yaml).*?(?:^```|\Z)")

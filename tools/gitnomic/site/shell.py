@@ -27,6 +27,7 @@ TABS = {
     "Propose": "propose/",
 }
 _SLOT = re.compile(r"<slot-(\w+)>")
+_LAYOUT = re.compile(r"\s*\n\s*")
 _LATER = re.compile(r"<later>(.*?)</later>|(<script>.*?</script>)", re.DOTALL)
 
 
@@ -43,23 +44,28 @@ class Shell:
             tabs=tabs,
             base_url=TOP,
             mkdocs_version=mkdocs.__version__,
-            footer=footer,
+            footer="<slot-footer>",
         )
         html = html.replace(f'href="{TOP}#"', 'href="#gn-main"')
         # Material also writes the way up into JSON, where it escapes the angle brackets.
-        html = re.sub(r"\s*\n\s*", "\n", html.replace(r"\u003ctop\u003e", TOP)).lstrip()
+        html = _LAYOUT.sub("\n", html.replace(r"\u003ctop\u003e", TOP)).lstrip()
         parts, numbers = ["".join(groups) for groups in _LATER.findall(html)], count()
         script = _read("frame.js").replace("PARTS", json.dumps(parts), 1)
         self.script = File("assets/gitnomic/frame.js", script.encode())
         html = _LATER.sub(lambda _: f"<script>gnFrame({next(numbers)})</script>", html)
         self._pieces = _SLOT.split(html)
         self._tabs = {tab: _tabs(tabs, tab) for tab in tabs}
+        self.set_footer(footer)
+
+    def set_footer(self, footer: str) -> None:
+        self._footer = _LAYOUT.sub("\n", footer).strip()
 
     def around(self, page: Page, top: str = "") -> bytes:
         """The finished page. Unless `top` is given, its links are relative."""
         slots = {
             "title": escape(clean(page.title)),
             "tabs": self._tabs[page.tab],
+            "footer": self._footer,
             "body": clean(page.body),
             "outline": clean(_outline(page)),
             "scripts": "".join(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
@@ -33,6 +33,10 @@ def quietly(what: str, total: int | None) -> Iterator[Callable[[int], None]]:
     yield lambda done: None
 
 
+def unheard(record: Record) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Source:
     """`pending` is what each open proposal would do to the rules as they stand."""
@@ -47,7 +51,9 @@ class Source:
     workflow: ForgeConfig | None = None
     branch: str = MAIN
     # What the rules say that each player must do now.
-    declared: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    declared: dict[str, list[Any]] = field(default_factory=dict)
+    # Set where a server shows the pages, and adds controls for whoever is signed in.
+    live: bool = False
 
     @property
     def forge(self) -> ForgeConfig:
@@ -73,19 +79,33 @@ def read_source(root: Path, progress: Progress = quietly) -> Source:
         views = [] if game.phase == "lobby" else runner.ask(queries.views, game)
         declared = runner.ask(queries.duties, game, game.playing(idle=True))
         usages = runner.ask(queries.usages, game)
-        pending = dict(_pending(runner, game))
-    with steady(root), progress("Reading the log", game.seq) as reached:
-        past = chronicle(_up_to(root, game.seq, reached))
+        pending = dict(trials(runner, game))
+    past = read_past(root, game.seq, progress)
     if game.phase == "lobby":
         foreseen(past, game)
-    branch = Repo(root).game_branch() if landing.git_folder(root) else MAIN
-    standings = scores.standings(past)
+    standings, workflow = scores.standings(past), workflow_of(os.environ)
     return Source(
-        config, past, standings, views, usages, pending, _workflow(os.environ), branch, declared
+        config, past, standings, views, usages, pending, workflow, branch_of(root), declared
     )
 
 
-def _pending(runner: Runner, game: Game) -> Iterator[tuple[int, outline.Trial]]:
+def read_past(
+    root: Path, seq: int, progress: Progress, on_record: Callable[[Record], None] = unheard
+) -> Chronicle:
+    with steady(root), progress("Reading the log", seq) as reached:
+
+        def heard(record: Record) -> None:
+            reached(record.seq)
+            on_record(record)
+
+        return chronicle(_up_to(root, seq, heard))
+
+
+def branch_of(root: Path) -> str:
+    return Repo(root).game_branch() if landing.git_folder(root) else MAIN
+
+
+def trials(runner: Runner, game: Game) -> Iterator[tuple[int, outline.Trial]]:
     allowance = Allowance()
     for number, proposal in sorted(game.proposals.items()):
         if allowance.is_left:
@@ -99,19 +119,20 @@ def _pending(runner: Runner, game: Game) -> Iterator[tuple[int, outline.Trial]]:
         yield number, found
 
 
-def _workflow(environ: Mapping[str, str]) -> ForgeConfig | None:
+def workflow_of(environ: Mapping[str, str]) -> ForgeConfig | None:
     url, repo = environ.get("GITHUB_SERVER_URL", ""), environ.get("GITHUB_REPOSITORY", "")
     kind: Literal["github", "gitea"] = "gitea" if environ.get("GITEA_ACTIONS") else "github"
     return ForgeConfig(kind, url, repo) if repo else None
 
 
-def _up_to(root: Path, seq: int, reached: Callable[[int], None]) -> Iterator[tuple[Record, Game]]:
+def _up_to(root: Path, seq: int, heard: Callable[[Record], None]) -> Iterator[tuple[Record, Game]]:
     """Play may go on while the site is built, and what it adds is left for the next build."""
     last = 0
     for record, game in log.history(root):
         if record.seq > seq:
             break
-        reached(last := record.seq)
+        last = record.seq
+        heard(record)
         yield record, game
     if last < seq:
         raise log.damaged(log.FOLDER, 1, f"it ends at record {last}, and the game is at {seq}")

@@ -162,6 +162,12 @@ class Chronicle:
 
 def chronicle(history: Iterable[tuple[Record, Game]]) -> Chronicle:
     past = Chronicle()
+    extend(past, history)
+    return past
+
+
+def extend(past: Chronicle, history: Iterable[tuple[Record, Game]]) -> None:
+    """Adds the next records, each with the game after it."""
     for record, game in history:
         if record.effects:
             _note(past, record, game)
@@ -171,7 +177,6 @@ def chronicle(history: Iterable[tuple[Record, Game]]) -> Chronicle:
     for number, poll in past.game.polls.items():
         past.polls[number].poll, past.polls[number].seq = poll, past.game.seq
     past.rounds[-1].game = past.game
-    return past
 
 
 def foreseen(past: Chronicle, game: Game) -> None:

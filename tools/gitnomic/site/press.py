@@ -1,0 +1,149 @@
+"""The published site, one page at a time, from a chronicle that follows the game."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy, deepcopy
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from gitnomic.model.fold import fold
+from gitnomic.model.game import Game
+from gitnomic.model.problem import Invalid
+from gitnomic.model.record import Record
+from gitnomic.play import reading
+from gitnomic.play.runner import Runner
+from gitnomic.site import contents
+from gitnomic.site.frame import Frame
+from gitnomic.site.page import File, Page
+from gitnomic.site.search import INDEX, Index
+from gitnomic.site.source import Progress, Source, branch_of, quietly, read_past, unheard
+from gitnomic.site.warm import WarmSource
+from gitnomic.store.files import read_config
+from gitnomic.store.store import read_game
+from gitnomic.views.chronicle import Chronicle, extend, foreseen
+
+
+class Press:
+    """One thread uses it at a time, except for `asset`.
+
+    While the settings or the lobby's rules are invalid, `source` and `at` raise Invalid. The rest
+    goes on with the last settings that were valid, so that the problem can be shown in the frame.
+    Making one, and `reread`, take the game's lock, so the caller must not be holding it.
+    """
+
+    _source: Source | None
+    _drawn: dict[str, Page | File]
+    _is_misset: bool
+    _has_footer: bool
+
+    def __init__(
+        self,
+        root: Path,
+        runner: Runner,
+        *,
+        live: bool = False,
+        progress: Progress = quietly,
+        on_record: Callable[[Record], None] = unheard,
+    ) -> None:
+        self._root, self._runner, self._live = root.resolve(), runner, live
+        self._progress, self._on_record = progress, on_record
+        self._config = read_config(self._root)
+        self._frame = Frame(self._root)
+        self.reread()
+
+    @property
+    def source(self) -> Source:
+        """The game as last followed. Ask again after `follow`, `refresh` or `reread`."""
+        if self._source is None:
+            if self._is_misset:
+                self._config, self._is_misset = read_config(self._root), False
+                self._moved()
+            past = self._foreseen() if self._past.game.phase == "lobby" else self._past
+            self._source = self._source_of(past)
+        return self._source
+
+    def follow(self, records: Sequence[Record]) -> None:
+        """Takes in the next records of the log. Any that it has read already are passed over."""
+        seq = self._past.game.seq
+        fresh = [record for record in records if record.seq > seq]
+        if any(record.seq != expected for expected, record in enumerate(fresh, seq + 1)):
+            raise ValueError(f"these records do not go on from record {seq}")
+        if fresh:
+            extend(self._past, _folded(self._past.game, fresh))
+            self._moved()
+
+    def refresh(self) -> None:
+        """The settings may have changed, or in the lobby the host's rules."""
+        try:
+            self._config, self._is_misset = read_config(self._root), False
+        except Invalid:
+            self._is_misset = True
+        self._moved()
+
+    def reread(self) -> None:
+        """Starts afresh, for a log that does not go on from what was followed."""
+        seq = read_game(self._root).seq
+        self._past = read_past(self._root, seq, self._progress, self._on_record)
+        self._branch = branch_of(self._root)
+        self.refresh()
+
+    def at(self, address: str) -> Page | File | None:
+        """What the published site has at that address, which is unquoted and has no first slash."""
+        if found := self.asset(address):
+            return found
+        source = self.source
+        if not self._drawn:
+            drawn, index = {item.address: item for item in contents.contents(source)}, Index()
+            for item in drawn.values():
+                if isinstance(item, Page):
+                    index.add(item)
+            if self._frame.search is not None:
+                data = msgspec.json.encode({**self._frame.search, "docs": index.entries})
+                drawn[INDEX] = File(INDEX, data)
+            self._drawn = drawn
+        return self._drawn.get(address)
+
+    def missing(self) -> Page:
+        return contents.missing(self._source_of(self._past))
+
+    def asset(self, address: str) -> File | None:
+        """Any thread may ask. Only frame.js ever changes, as it has the title and the tabs."""
+        return self._frame.assets.get(address)
+
+    def around(self, page: Page, top: str = "") -> bytes:
+        """The page in the frame. Unless `top` is given, its links are relative."""
+        if not self._has_footer:
+            self._frame.shell.set_footer(contents.footer(self._source_of(self._past)))
+            self._has_footer = True
+        return self._frame.shell.around(page, top)
+
+    def close(self) -> None:
+        """Lets go of the past and the pages. The runner is the caller's to close."""
+        self._past = Chronicle()
+        self._moved()
+
+    def _moved(self) -> None:
+        self._source = None
+        self._drawn = {}
+        self._has_footer = False
+        self._frame.fit(self._config.title, bool(self._past.polls))
+
+    def _source_of(self, past: Chronicle) -> Source:
+        return WarmSource(self._config, past, self._runner, self._branch, self._live)
+
+    def _foreseen(self) -> Chronicle:
+        """A copy, since the rules that the game starts with may not be these."""
+        past = self._past
+        game = reading.with_rules(self._root, past.game)
+        names, rounds = deepcopy(past.names), [copy(past.rounds[0])]
+        past = replace(past, names=names, histories=defaultdict(list), rounds=rounds)
+        foreseen(past, game)
+        return past
+
+
+def _folded(game: Game, records: Sequence[Record]) -> Iterator[tuple[Record, Game]]:
+    for record in records:
+        game = fold(game, record)
+        yield record, game
