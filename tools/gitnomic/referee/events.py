@@ -153,7 +153,20 @@ class PullSeen(_Event, frozen=True, tag="sight"):
     done: bool = False
 
 
-Event = CommentSeen | CommandSeen | Ballot | Withdrawal | PullSeen
+class RequestSent(_Event, frozen=True, tag="request"):
+    """One command that a live server took from another front end, and that waits for dice."""
+
+    origin: str
+    sender: Identity
+    text: str
+    attachment: str = ""
+    about: int | None = None
+    overheard: bool = False
+    # Why it is turned down, if it is.
+    withheld: str = ""
+
+
+Event = CommentSeen | CommandSeen | Ballot | Withdrawal | PullSeen | RequestSent
 
 
 class Part(Struct, frozen=True):

@@ -23,10 +23,11 @@ from gitnomic.referee.events import (
     Content,
     Event,
     PullSeen,
+    RequestSent,
     Withdrawal,
 )
 from gitnomic.referee.memory import Memory, Tracked, copy_of
-from gitnomic.referee.plan import ballots, commands, pulls
+from gitnomic.referee.plan import ballots, commands, pulls, requests
 from gitnomic.referee.plan.planner import Planner
 from gitnomic.store.store import Stretch
 
@@ -140,7 +141,7 @@ def _comes_again(event: Event) -> bool:
             return not (event.order or event.cleared)
         case PullSeen():
             return not event.done
-    return not isinstance(event, CommandSeen)
+    return not isinstance(event, CommandSeen | RequestSent)
 
 
 def _handle(planner: Planner, event: Event) -> list[Event]:
@@ -152,6 +153,8 @@ def _handle(planner: Planner, event: Event) -> list[Event]:
             return commands.obey(planner, event)
         case Ballot():
             ballots.weigh(planner, event)
+        case RequestSent():
+            requests.play(planner, event)
         case Withdrawal():
             pulls.withdraw(planner, event)
         case PullSeen(author=Account() as author, content=Content(unread=True)) if planner.actor(

@@ -23,6 +23,7 @@ from gitnomic.referee.events import (
     Event,
     Part,
     PullSeen,
+    RequestSent,
     Withdrawal,
 )
 from gitnomic.referee.plan import withholding
@@ -64,6 +65,8 @@ def _key(event: Event) -> tuple[object, ...]:
             return "closing", event.pull, event.count
         case PullSeen():
             return "pull", event.pull, event.head, event.done
+        case RequestSent():
+            return "request", event.origin
 
 
 class Sieve:
