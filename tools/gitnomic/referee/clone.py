@@ -63,6 +63,7 @@ class Clone:
         self.branch = MAIN
         self.upstream = ""
         self.marks: dict[str, list[int]] = {}
+        self.branches: dict[str, str] = {}
         # Whether its default branch has any commit, of the game's or not.
         self.is_taken = False
         self.has_pushed = False
@@ -87,7 +88,7 @@ class Clone:
                 if value.isdecimal():
                     self.marks.setdefault(name, []).append(int(value))
         self.branch, self.is_taken = self._game_branch(default, heads), default in heads
-        self.upstream = self._track(self.branch, heads)
+        self.upstream, self.branches = self._track(self.branch, heads), heads
 
     def _game_branch(self, default: str, heads: Mapping[str, str]) -> str:
         """The default branch, unless the game is on main and only that is checked out."""
@@ -143,6 +144,11 @@ class Clone:
             kind = Declined if _DECLINED.search(failed.said) else Unavailable
             raise kind(str(failed), "\n".join([*said[:40], advice])) from None
         self.upstream, self.has_pushed = commit, True
+
+    def push_aside(self, branch: str, commit: str) -> None:
+        """Sets or deletes another branch than the game's, unless it has moved since the fetch."""
+        lease = f"--force-with-lease={_HEADS}{branch}:{self.branches.get(branch, '')}"
+        self._remote("push", "--quiet", "--no-verify", lease, REMOTE, f"{commit}:{_HEADS}{branch}")
 
     def open(self) -> Store:
         """The game, whose commits go to `origin` before they reach the checkout."""

@@ -89,6 +89,12 @@ class Tracked(Struct, omit_defaults=True):
     # How often its author has said /submit, and whether what it holds must not be stored.
     submits: int = 0
     withheld: bool = False
+    # Set if the referee opened it, to show a proposal that was made elsewhere. `digest` is then
+    # git's id for the file that the head holds, and `heads` are those that showed `revision`.
+    mirror: bool = False
+    revision: int = 0
+    # When a run first saw that revision, and so put it in the comment.
+    shown: int = 0
 
 
 class Memory(Struct, omit_defaults=True):
@@ -117,6 +123,17 @@ class Memory(Struct, omit_defaults=True):
     held: list[Ballot] = []
     submitted: list[int] = []
     knocks: Knocks = {}
+    # Of each open proposal from a comment, the last revision whose answer said how to vote.
+    explained: dict[int, int] = {}
+    # What the forge last refused to do for each open proposal's mirror, and is not asked again.
+    refused: dict[int, str] = {}
+
+    def pull_of(self, proposal: Proposal) -> int:
+        """The pull request that it came from, or its mirror; 0 if it has neither."""
+        if proposal.pull:
+            return proposal.pull.number
+        mirrors = (n for n, t in self.pulls.items() if t.mirror and t.number == proposal.number)
+        return next(mirrors, 0)
 
     @property
     def pin(self) -> Pin | None:

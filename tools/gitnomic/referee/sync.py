@@ -248,7 +248,7 @@ class Sync:
         files = memory_files(self.root, memory) | extra
 
         def second_parent(proposal: Proposal) -> str | None:
-            return parents.get(proposal.pull.number) if proposal.pull else None
+            return parents.get(memory.pull_of(proposal))
 
         subject = "Seal moves for the beacon" if extra.get(SEALED) else "Keep the referee's place"
         try:
