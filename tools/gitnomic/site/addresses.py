@@ -20,6 +20,12 @@ def _folder(name: str) -> str:
     return name + ("~" if name.casefold() == "index.html" or name.endswith(".") else "")
 
 
+def name_of(folder: str) -> str:
+    """The player or the rule that has that folder."""
+    name = folder.removesuffix("~")
+    return name if _folder(name) == folder else folder
+
+
 def rule(key: str) -> str:
     return f"rules/{_folder(key)}/"
 

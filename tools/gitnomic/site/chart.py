@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import count
+from operator import attrgetter
 
 from gitnomic.model import clock
 from gitnomic.site.colours import COLOURS, colours
-from gitnomic.views import scores
-from gitnomic.views.chronicle import Chronicle, LedgerRow
+from gitnomic.views.chronicle import Chronicle
+from gitnomic.views.ledgers import LedgerRow
 from gitnomic.views.rounds import Round
 
 WIDTH, HEIGHT = 440, 220
@@ -47,19 +48,18 @@ def chart(
     """
     during = during or past.rounds[-1]
     game, began = during.game, during.began
-    courses = {
-        name: found for name in players if (found := scores.course(past, name, quantity, during))
-    }
+    whole = {name: past.course(name, quantity, during) for name in players}
+    courses = {name: course.rows for name, course in whole.items() if course.rows}
     if not any(len(found) > 1 or found[0].time > began for found in courses.values()):
         return None
     leaders = sorted(courses, key=lambda name: -courses[name][-1].total)[: len(COLOURS)]
     palette = colours(game.roster, leaders)
-    entries = [entry for name in leaders for entry in courses[name]]
-    ended = max(during.ended or game.time, *(entry.time for entry in entries))
+    shown = [whole[name] for name in leaders]
+    ended = max(during.ended or game.time, *(course.latest for course in shown))
     timed = ended - began >= clock.HOUR
-    first = min(entry.seq for entry in entries)
+    first = min(course.rows[0].seq for course in shown)
     span = (began, ended) if timed else (first, max(game.seq, first + 1))
-    amounts = _levels(min(0, *(e.total for e in entries)), max(0, *(e.total for e in entries)))
+    amounts = _levels(min(course.low for course in shown), max(course.high for course in shown))
 
     def y(amount: int) -> int:
         return round(BOTTOM - (amount - amounts[0]) * (BOTTOM - TOP) / (amounts[-1] - amounts[0]))
@@ -79,9 +79,9 @@ def chart(
 
 
 def _sampled(entries: list[LedgerRow], span: tuple[int, int], timed: bool) -> list[tuple[int, int]]:
-    places = [entry.time if timed else entry.seq for entry in entries]
+    place = attrgetter("time" if timed else "seq")
     reached = (
-        bisect_right(places, span[0] + (span[1] - span[0]) * step // _STEPS)
+        bisect_right(entries, span[0] + (span[1] - span[0]) * step // _STEPS, key=place)
         for step in range(_STEPS + 1)
     )
     return [(step, entries[n - 1].total if n else 0) for step, n in enumerate(reached)]

@@ -8,17 +8,26 @@ from gitnomic.site import exports
 from gitnomic.site.drawing import draw
 from gitnomic.site.page import File, Page
 from gitnomic.site.pages import history, players, polls, present, proposals, rounds, rules, versions
+from gitnomic.site.routes import Route, everything
 from gitnomic.site.source import Source
 
 _ASSETS = Path(__file__).parent / "assets"
 
 
 def contents(source: Source) -> Iterator[Page | File]:
-    """What matters most to search comes first."""
-    for kind in (present, rules, players, proposals, polls, history, rounds, versions):
-        yield from kind.pages(source)
-    yield from exports.files(source)
+    yield from everything(routes(source))
     yield from assets()
+
+
+def routes(source: Source) -> Iterator[Route]:
+    for kind in (present, rules, players, proposals, polls, history, rounds, versions, exports):
+        yield from kind.routes(source)
+
+
+def searched(source: Source) -> Iterator[Page]:
+    """The pages that search can find, with no bodies. What matters most comes first."""
+    for kind in (present, rules, players, proposals, polls, history, rounds):
+        yield from kind.searched(source)
 
 
 def assets() -> Iterator[File]:

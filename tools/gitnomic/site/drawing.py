@@ -14,7 +14,7 @@ from gitnomic.formats.text import abridged, plural
 from gitnomic.model import clock, display, values
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import MISSING, Json
-from gitnomic.site import addresses, chart, grid, prose, redlines
+from gitnomic.site import addresses, chart, fragments, grid, prose, redlines
 from gitnomic.site.source import Source
 from gitnomic.views import examples, failures, json_output, narration, scores, tables
 
@@ -124,6 +124,7 @@ def _environment() -> Environment:
         coloured=prose.coloured,
         difference=redlines.difference,
     )
+    fragments.keep(environment.get_template("parts.html").module)
     return environment
 
 

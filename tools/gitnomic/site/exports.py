@@ -1,6 +1,6 @@
 """What programs read, and the rules as plain text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from uuid import NAMESPACE_URL, uuid5
 
 import msgspec
@@ -12,6 +12,7 @@ from gitnomic.site import addresses
 from gitnomic.site.drawing import draw, rule_name
 from gitnomic.site.page import File, text_file
 from gitnomic.site.pages.rules import by_book
+from gitnomic.site.routes import One, Route, everything
 from gitnomic.site.source import Source
 from gitnomic.views import json_output
 from gitnomic.views.chronicle import Event
@@ -21,16 +22,28 @@ _LONGEST_TITLE = 140
 
 
 def files(source: Source) -> Iterator[File]:
+    return (file for file in everything(routes(source)) if isinstance(file, File))
+
+
+def routes(source: Source) -> Iterator[Route]:
     game = source.game
-    found = {
-        "rules.json": [json_output.rule(rule, game) for rule in books.in_reading_order(game.rules)],
-        "state.json": json_output.status(game, game.time),
-        "open.json": [json_output.proposal(p) for _, p in sorted(game.proposals.items())],
-    }
-    for name, document in found.items():
-        yield File(name, msgspec.json.format(msgspec.json.encode(document)) + b"\n")
-    yield text_file("rules.txt", clean(_plain(source)))
-    yield File("feed.xml", clean(_feed(source)).encode())
+    yield _json(
+        "rules.json",
+        lambda: [json_output.rule(rule, game) for rule in books.in_reading_order(game.rules)],
+    )
+    yield _json("state.json", lambda: json_output.status(game, game.time))
+    yield _json(
+        "open.json", lambda: [json_output.proposal(p) for _, p in sorted(game.proposals.items())]
+    )
+    yield One("rules.txt", lambda: text_file("rules.txt", clean(_plain(source))))
+    yield One("feed.xml", lambda: File("feed.xml", clean(_feed(source)).encode()))
+
+
+def _json(name: str, document: Callable[[], object]) -> Route:
+    def file() -> File:
+        return File(name, msgspec.json.format(msgspec.json.encode(document())) + b"\n")
+
+    return One(name, file)
 
 
 def _plain(source: Source) -> str:

@@ -1,10 +1,14 @@
 """Pages and files as values, and cutting a long list into pages."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+U = TypeVar("U")
+
+_NUMBER = re.compile("0|[1-9][0-9]{0,17}")
 
 
 @dataclass(frozen=True)
@@ -49,21 +53,50 @@ class Leaf(Generic[T]):
     def titled(self, title: str) -> str:
         return f"{title}, page {self.number}" if self.number else title
 
+    def mapped(self, function: Callable[[T], U]) -> "Leaf[U]":
+        items = list(map(function, self.items))
+        return Leaf(self.address, items, self.number, self.newer, self.older, self.oldest)
+
 
 def leaves(items: Sequence[T], front: str, size: int, folder: str = "page") -> Iterator[Leaf[T]]:
     """Pages are counted from the oldest item, so what one holds never changes."""
-    count = max(0, (len(items) - size // 2) // size)
+    for number in range(_full(items, size) + 1, 0, -1):
+        yield _leaf(items, front, size, folder, number)
+
+
+def leaf_at(address: str, items: Sequence[T], front: str, size: int, folder: str) -> Leaf[T] | None:
+    """The one of `leaves` that has that address."""
+    if address == front:
+        return _leaf(items, front, size, folder, _full(items, size) + 1)
+    number = number_in(address, f"{front}{folder}/")
+    is_known = number and number <= _full(items, size)
+    return _leaf(items, front, size, folder, number) if number and is_known else None
+
+
+def number_in(address: str, before: str, after: str = "/") -> int | None:
+    """The number between those two, if the address is just that and spells it the usual way."""
+    if not (address.startswith(before) and address.endswith(after)):
+        return None
+    digits = address[len(before) : -len(after)]
+    return int(digits) if _NUMBER.fullmatch(digits) else None
+
+
+def _full(items: Sequence[T], size: int) -> int:
+    return max(0, (len(items) - size // 2) // size)
+
+
+def _leaf(items: Sequence[T], front: str, size: int, folder: str, number: int) -> Leaf[T]:
+    count = _full(items, size)
 
     def address(number: int) -> str:
         return "" if number < 1 else f"{front}{folder}/{number}/" if number <= count else front
 
-    for number in range(count + 1, 0, -1):
-        end = number * size if number <= count else len(items)
-        yield Leaf(
-            address(number),
-            items[(number - 1) * size : end][::-1],
-            number if number <= count else 0,
-            address(number + 1) if number <= count else "",
-            address(number - 1),
-            address(1) if number > 2 else "",
-        )
+    end = number * size if number <= count else len(items)
+    return Leaf(
+        address(number),
+        items[(number - 1) * size : end][::-1],
+        number if number <= count else 0,
+        address(number + 1) if number <= count else "",
+        address(number - 1),
+        address(1) if number > 2 else "",
+    )

@@ -16,7 +16,7 @@ from gitnomic.formats.settings import FILE
 from gitnomic.formats.text import clean, one_line
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.site import addresses
-from gitnomic.site.contents import contents, footer, missing
+from gitnomic.site.contents import contents, footer, missing, searched
 from gitnomic.site.page import Page
 from gitnomic.site.search import INDEX, Index
 from gitnomic.site.shell import Shell
@@ -75,7 +75,7 @@ class Rulebook(Framing):  # type: ignore[no-untyped-call]
 
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        source, folder, index = self._source, Path(config.site_dir), Index()
+        source, folder = self._source, Path(config.site_dir)
         del self._source
         shell = self.shell(source.config.title, bool(source.past.polls))
         shell.set_footer(footer(source))
@@ -83,7 +83,6 @@ class Rulebook(Framing):  # type: ignore[no-untyped-call]
         with self.progress("Writing pages", None) as reached:
             for count, item in enumerate(contents(source)):
                 if isinstance(item, Page):
-                    index.add(item)
                     _write(folder, f"{item.address}index.html", shell.around(item))
                 else:
                     _write(folder, item.address, item.data)
@@ -94,7 +93,7 @@ class Rulebook(Framing):  # type: ignore[no-untyped-call]
         # The search plugin has written its settings, and found no pages.
         if (path := folder / INDEX).exists():
             settings = msgspec.json.decode(path.read_bytes())
-            path.write_bytes(msgspec.json.encode({**settings, "docs": index.entries}))
+            path.write_bytes(Index().file(settings, searched(source)).data)
 
     def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Any) -> None:
         for path in (self.root / "rules", self.root / FILE):

@@ -6,23 +6,25 @@ from copy import copy, deepcopy
 from dataclasses import replace
 from pathlib import Path
 
-import msgspec
-
 from gitnomic.model.fold import fold
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid
 from gitnomic.model.record import Record
 from gitnomic.play import reading
 from gitnomic.play.runner import Runner
-from gitnomic.site import contents
+from gitnomic.site import contents, routes, search
 from gitnomic.site.frame import Frame
+from gitnomic.site.memo import Memo, Recent
 from gitnomic.site.page import File, Page
+from gitnomic.site.pages import present
 from gitnomic.site.search import INDEX, Index
 from gitnomic.site.source import Progress, Source, branch_of, quietly, read_past, unheard
-from gitnomic.site.warm import WarmSource
+from gitnomic.site.warm import Answers, WarmSource
 from gitnomic.store.files import read_config
 from gitnomic.store.store import read_game
 from gitnomic.views.chronicle import Chronicle, extend, foreseen
+
+_KEPT_CHARACTERS = 8_000_000
 
 
 class Press:
@@ -34,7 +36,9 @@ class Press:
     """
 
     _source: Source | None
-    _drawn: dict[str, Page | File]
+    _drawn: Recent[Page | File]
+    # The search index, and the entries in it that can change with any move.
+    _searched: tuple[list[Page], File] | None
     _is_misset: bool
     _has_footer: bool
 
@@ -47,10 +51,11 @@ class Press:
         progress: Progress = quietly,
         on_record: Callable[[Record], None] = unheard,
     ) -> None:
-        self._root, self._runner, self._live = root.resolve(), runner, live
+        self._root, self._live = root.resolve(), live
         self._progress, self._on_record = progress, on_record
         self._config = read_config(self._root)
         self._frame = Frame(self._root)
+        self._answers, self._index = Answers(runner), Index()
         self.reread()
 
     @property
@@ -61,6 +66,7 @@ class Press:
                 self._config, self._is_misset = read_config(self._root), False
                 self._moved()
             past = self._foreseen() if self._past.game.phase == "lobby" else self._past
+            self._answers.turn_to(past.game)
             self._source = self._source_of(past)
         return self._source
 
@@ -72,7 +78,7 @@ class Press:
             raise ValueError(f"these records do not go on from record {seq}")
         if fresh:
             extend(self._past, _folded(self._past.game, fresh))
-            self._moved()
+            self._moved(retold=any(map(search.is_changed_by, fresh)))
 
     def refresh(self) -> None:
         """The settings may have changed, or in the lobby the host's rules."""
@@ -86,7 +92,7 @@ class Press:
         """Starts afresh, for a log that does not go on from what was followed."""
         seq = read_game(self._root).seq
         self._past = read_past(self._root, seq, self._progress, self._on_record)
-        self._branch = branch_of(self._root)
+        self._branch, self._memo = branch_of(self._root), Memo()
         self.refresh()
 
     def at(self, address: str) -> Page | File | None:
@@ -94,16 +100,12 @@ class Press:
         if found := self.asset(address):
             return found
         source = self.source
-        if not self._drawn:
-            drawn, index = {item.address: item for item in contents.contents(source)}, Index()
-            for item in drawn.values():
-                if isinstance(item, Page):
-                    index.add(item)
-            if self._frame.search is not None:
-                data = msgspec.json.encode({**self._frame.search, "docs": index.entries})
-                drawn[INDEX] = File(INDEX, data)
-            self._drawn = drawn
-        return self._drawn.get(address)
+        if address == INDEX:
+            return self._searching(source)
+        page = self._drawn.get(address)
+        if page is None and (page := routes.find(contents.routes(source), address)):
+            self._drawn.put(address, page, len(page.body if isinstance(page, Page) else page.data))
+        return page
 
     def missing(self) -> Page:
         return contents.missing(self._source_of(self._past))
@@ -121,17 +123,28 @@ class Press:
 
     def close(self) -> None:
         """Lets go of the past and the pages. The runner is the caller's to close."""
-        self._past = Chronicle()
+        self._past, self._memo, self._index = Chronicle(), Memo(), Index()
         self._moved()
 
-    def _moved(self) -> None:
+    def _searching(self, source: Source) -> File | None:
+        if self._frame.search is None:
+            return None
+        fickle = list(present.searched(source))
+        if self._searched is None or self._searched[0] != fickle:
+            self._index = Index(self._index)
+            self._searched = fickle, self._index.file(self._frame.search, contents.searched(source))
+        return self._searched[1]
+
+    def _moved(self, retold: bool = True) -> None:
+        if retold:
+            self._searched = None
         self._source = None
-        self._drawn = {}
+        self._drawn = Recent(_KEPT_CHARACTERS)
         self._has_footer = False
         self._frame.fit(self._config.title, bool(self._past.polls))
 
     def _source_of(self, past: Chronicle) -> Source:
-        return WarmSource(self._config, past, self._runner, self._branch, self._live)
+        return WarmSource(self._config, past, self._answers, self._memo, self._branch, self._live)
 
     def _foreseen(self) -> Chronicle:
         """A copy, since the rules that the game starts with may not be these."""

@@ -27,6 +27,7 @@ TABS = {
     "Propose": "propose/",
 }
 _SLOT = re.compile(r"<slot-(\w+)>")
+_PLAIN = bytes([*b"\t\n", *range(32, 127)])
 _LAYOUT = re.compile(r"\s*\n\s*")
 _LATER = re.compile(r"<later>(.*?)</later>|(<script>.*?</script>)", re.DOTALL)
 
@@ -66,8 +67,8 @@ class Shell:
             "title": escape(clean(page.title)),
             "tabs": self._tabs[page.tab],
             "footer": self._footer,
-            "body": clean(page.body),
-            "outline": clean(_outline(page)),
+            "body": _cleaned(page.body),
+            "outline": _cleaned(_outline(page)),
             "scripts": "".join(
                 f'<script type="module" src="{TOP}assets/gitnomic/{name}"></script>'
                 for name in page.scripts
@@ -75,6 +76,13 @@ class Shell:
         }
         html = "".join(slots[piece] if n % 2 else piece for n, piece in enumerate(self._pieces))
         return html.replace(TOP, top or "../" * page.address.count("/") or "./").encode()
+
+
+def _cleaned(html: str) -> str:
+    """`clean` is slow on a long page, so it is first tried on the few unusual characters."""
+    data = html.encode(errors="surrogatepass")
+    unusual = data.translate(None, _PLAIN).decode(errors="surrogatepass")
+    return html if clean(unusual) == unusual else clean(html)
 
 
 def _read(name: str) -> str:

@@ -17,6 +17,7 @@ from gitnomic.model.record import Record
 from gitnomic.play import reading
 from gitnomic.play.runner import Runner
 from gitnomic.play.trial import Allowance, with_examples
+from gitnomic.site.memo import Memo
 from gitnomic.store import landing, log
 from gitnomic.store.files import read_config
 from gitnomic.store.repo import MAIN, Repo
@@ -46,7 +47,7 @@ class Source:
     standings: scores.Standings
     views: list[View]
     usages: list[Usage]
-    pending: dict[int, outline.Trial]
+    pending: Mapping[int, outline.Trial]
     # The forge that a workflow is building the site on.
     workflow: ForgeConfig | None = None
     branch: str = MAIN
@@ -54,6 +55,7 @@ class Source:
     declared: dict[str, list[Any]] = field(default_factory=dict)
     # Set where a server shows the pages, and adds controls for whoever is signed in.
     live: bool = False
+    memo: Memo = field(default_factory=Memo, compare=False)
 
     @property
     def forge(self) -> ForgeConfig:
@@ -68,6 +70,11 @@ class Source:
         return self.past.game
 
     @property
+    def outlines(self) -> Mapping[int, outline.Trial]:
+        """`pending`, for a page that does not need the examples played."""
+        return self.pending
+
+    @property
     def covered(self) -> set[str]:
         return {path for view in self.views for path in view.covers}
 
@@ -79,7 +86,8 @@ def read_source(root: Path, progress: Progress = quietly) -> Source:
         views = [] if game.phase == "lobby" else runner.ask(queries.views, game)
         declared = runner.ask(queries.duties, game, game.playing(idle=True))
         usages = runner.ask(queries.usages, game)
-        pending = dict(trials(runner, game))
+        allowance = Allowance()
+        pending = {n: tried(runner, game, n, allowance) for n in sorted(game.proposals)}
     past = read_past(root, game.seq, progress)
     if game.phase == "lobby":
         foreseen(past, game)
@@ -105,18 +113,15 @@ def branch_of(root: Path) -> str:
     return Repo(root).game_branch() if landing.git_folder(root) else MAIN
 
 
-def trials(runner: Runner, game: Game) -> Iterator[tuple[int, outline.Trial]]:
-    allowance = Allowance()
-    for number, proposal in sorted(game.proposals.items()):
-        if allowance.is_left:
-            with allowance.timing():
-                found, steps = runner.ask(with_examples, game, proposal.draft, number)
-            allowance.steps += steps
-        else:
-            found = replace(
-                runner.ask(outline.outline, game, proposal.draft, number), cut_short=True
-            )
-        yield number, found
+def tried(runner: Runner, game: Game, number: int, allowance: Allowance) -> outline.Trial:
+    """What an open proposal would do, with its examples played if there is enough left."""
+    draft = game.proposals[number].draft
+    if not allowance.is_left:
+        return replace(runner.ask(outline.outline, game, draft, number), cut_short=True)
+    with allowance.timing():
+        found, steps = runner.ask(with_examples, game, draft, number)
+    allowance.steps += steps
+    return found
 
 
 def workflow_of(environ: Mapping[str, str]) -> ForgeConfig | None:

@@ -1,8 +1,11 @@
 """A game's whole past, gathered in one pass over its log."""
 
+import sys
+from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -17,18 +20,9 @@ from gitnomic.model.proposal import Proposal
 from gitnomic.model.record import Dice, Record
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import MISSING, Json
-from gitnomic.views.citations import Names
+from gitnomic.views.citations import Names, citations
+from gitnomic.views.ledgers import Cause, Course, LedgerRow, begun_with, quantities
 from gitnomic.views.rounds import Round, by_round
-
-
-@dataclass(frozen=True, slots=True)
-class Cause:
-    """A rule (by key, with the id it had then), a proposal, a new round, or else the referee."""
-
-    key: str = ""
-    ref: str = ""
-    proposal: int | None = None
-    round: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,20 +82,8 @@ class PollStory:
     seq: int
     cause: Cause
     closing: Moment | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class LedgerRow:
-    """A line of a player's ledger. `occasion` is a proposal's number, or what someone said."""
-
-    seq: int
-    time: int
-    quantity: str
-    change: int
-    total: int
-    cause: Cause
-    occasion: int | str
-    round: int = 1
+    # What its latest event said.
+    told: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,6 +140,29 @@ class Chronicle:
     rounds: list[Round] = field(default_factory=lambda: [Round()])
     # By edition, when a version's rules were first reworded, enacted or repealed without a vote.
     overtaken: dict[int, int] = field(default_factory=dict)
+    # From here on, the fields only save a page from walking the whole past.
+    # The proposals' numbers in order: all, the decided, those of each ending and of each author.
+    numbers: list[int] = field(default_factory=list)
+    decided: list[int] = field(default_factory=list)
+    by_status: dict[str, list[int]] = field(default_factory=dict)
+    by_author: dict[str, list[int]] = field(default_factory=dict)
+    closed_polls: list[Poll] = field(default_factory=list)
+    # By a rule's key, each id that it has had and each judgement that cites it.
+    refs: dict[str, dict[str, None]] = field(default_factory=dict)
+    judged: dict[str, list[Judgement]] = field(default_factory=dict)
+    # By round, player and quantity.
+    courses: dict[tuple[int, str, str], Course] = field(default_factory=dict)
+
+    def proposal(self, number: int) -> Proposal:
+        return self.stories[number].proposal
+
+    def course(self, player: str, quantity: str, during: Round) -> Course:
+        if known := self.courses.get((during.number, player, quantity)):
+            return known
+        if during.number == 1:
+            return Course()
+        held = self.rounds[during.number - 2].game.players.get(player, {})
+        return begun_with(quantities(held).get(quantity, 0), quantity, during)
 
 
 def chronicle(history: Iterable[tuple[Record, Game]]) -> Chronicle:
@@ -213,6 +218,7 @@ def _note(past: Chronicle, record: Record, game: Game) -> None:
     for revision in revisions:
         past.histories[revision.rule.key].append(revision)
         past.names.note(revision.rule, record.seq)
+        past.refs.setdefault(revision.rule.key, {})[revision.rule.ref] = None
         if revision.cause.proposal in past.stories:
             past.stories[revision.cause.proposal].revisions.append(revision)
     for during, some in shifts.items():
@@ -234,7 +240,13 @@ def _cause(by: str, before: Game, after: Game) -> Cause:
     if by.startswith("proposal:"):
         return Cause(proposal=int(by.partition(":")[2]))
     rule = after.rules.get(by) or before.rules.get(by)
-    return Cause(rule.key, rule.ref) if rule else Cause()
+    return _of_rule(rule.key, rule.ref) if rule else Cause()
+
+
+# Most of a long game's ledger rows have one of a few causes.
+@lru_cache(maxsize=1024)
+def _of_rule(key: str, ref: str) -> Cause:
+    return Cause(key, ref)
 
 
 def _revisions(record: Record, before: Game, after: Game, starting: bool) -> list[Revision]:
@@ -270,9 +282,11 @@ def _tell_stories(past: Chronicle, record: Record, shifts: list[Shift]) -> int |
     chief, what = None, ""
     for effect in record.effects:
         if isinstance(effect, e.Opened | e.Closed):
-            proposal = effect.proposal
-            past.names.numbers.add(proposal.number)
-            story = past.stories.setdefault(proposal.number, Story(proposal, record.seq))
+            proposal = _lean(past, effect.proposal)
+            story = past.stories.get(proposal.number) or _begin(past, proposal)
+            if proposal.status != "open":
+                insort(past.decided, proposal.number)
+                insort(past.by_status.setdefault(proposal.status, []), proposal.number)
             story.proposal, story.seq = proposal, record.seq
             if isinstance(effect, e.Opened):
                 # Only the words of an old revision are shown, and the rest is most of its size.
@@ -287,6 +301,27 @@ def _tell_stories(past: Chronicle, record: Record, shifts: list[Shift]) -> int |
     if chief is not None and (shifts or record.dice):
         past.stories[chief].moments.append(_moment(record, what, shifts))
     return chief
+
+
+def _begin(past: Chronicle, proposal: Proposal) -> Story:
+    number = proposal.number
+    past.names.numbers.add(number)
+    insort(past.numbers, number)
+    insort(past.by_author.setdefault(proposal.author, []), number)
+    past.stories[number] = Story(proposal, 0)
+    return past.stories[number]
+
+
+def _lean(past: Chronicle, proposal: Proposal) -> Proposal:
+    """The same, sharing the text and the names that each record has its own copy of."""
+    story, draft = past.stories.get(proposal.number), proposal.draft
+    if story and story.drafts and story.drafts[-1].draft == draft:
+        draft = story.drafts[-1].draft
+    voters = past.stories[past.decided[-1]].proposal.voters if past.decided else ()
+    if voters != proposal.voters:
+        voters = tuple(map(sys.intern, proposal.voters))
+    ballots = {sys.intern(name): choice for name, choice in proposal.ballots.items()}
+    return replace(proposal, draft=draft, voters=voters, ballots=ballots)
 
 
 def _moment(record: Record, what: str, shifts: list[Shift]) -> Moment:
@@ -306,17 +341,11 @@ def _tell_polls(
             cause = _cause(poll.rule, past.game, game)
             story = past.polls.setdefault(poll.number, PollStory(poll, record.seq, cause))
             story.poll, story.seq, told[poll.number] = poll, record.seq, None
+            if poll.status == "closed":
+                insort(past.closed_polls, poll, key=lambda closed: closed.number)
             if poll.status == "closed" and (shifts or record.dice):
                 story.closing = _moment(record, "closed", shifts)
     return tuple(told)
-
-
-def quantities(value: Json, name: str = "") -> dict[str, int]:
-    """Every whole number in `value` that is reached through maps alone, by its dotted name."""
-    if isinstance(value, dict):
-        inner = (quantities(item, f"{name}.{key}" if name else key) for key, item in value.items())
-        return {path: amount for found in inner for path, amount in found.items()}
-    return {name: value} if values.is_integer(value) else {}
 
 
 def _keep_books(
@@ -346,10 +375,28 @@ def _keep_books(
                     occasion,
                     during.number,
                 )
-                past.ledgers[str(path[1])].append(entry)
+                _enter(past, str(path[1]), entry, during)
                 if deciding:
                     past.stakes[name] += abs(change)
                     during.stakes[name] += abs(change)
+
+
+def _enter(past: Chronicle, player: str, row: LedgerRow, during: Round) -> None:
+    past.ledgers[player].append(row)
+    during.moves[row.quantity] += 1
+    if during.number > 1 and row.seq == during.seq:
+        course = begun_with(row.total, row.quantity, during)
+    else:
+        course = past.course(player, row.quantity, during)
+        course.add(row)
+    past.courses[during.number, player, row.quantity] = course
+
+
+def _judge(past: Chronicle, judgement: Judgement) -> None:
+    past.judgements.append(judgement)
+    cited = citations(f"{judgement.title}\n{judgement.text}", past.names, judgement.seq)
+    for key in {found.target for found in cited if isinstance(found.target, str)}:
+        past.judged.setdefault(key, []).append(judgement)
 
 
 def _announce(
@@ -364,9 +411,7 @@ def _announce(
             judgement = len(past.judgements) + 1
             title = effect.title or f"Judgement {judgement}"
             cause = _cause(effect.by, past.game, game)
-            past.judgements.append(
-                Judgement(judgement, record.seq, time, title, effect.text, cause)
-            )
+            _judge(past, Judgement(judgement, record.seq, time, title, effect.text, cause))
             texts.append(f"{title}: {effect.text}")
         elif isinstance(effect, e.Said) and effect.tone != "reply" and effect.text:
             texts.append(effect.text)
@@ -375,3 +420,5 @@ def _announce(
         rounds = tuple(range(past.game.round, game.round))
         event = Event(record.seq, time, tuple(texts), number, judgement, decision, polls, rounds)
         past.events.append(event)
+        for poll in polls:
+            past.polls[poll].told = event.texts

@@ -37,6 +37,9 @@ class Names:
         if not held or held[-1][1] != rule.key:
             held.append((seq, rule.key))
 
+    def has_proposal(self, number: int) -> bool:
+        return number in self.numbers
+
     def rule(self, name: str, seq: int, book: str = MAIN) -> str | None:
         """The key of the rule that `name` meant after record `seq`, in a text of `book`."""
         for ref in (f"{book}/{name}", name):
@@ -70,7 +73,7 @@ def citations(text: str, names: Names, seq: int, book: str = MAIN) -> Iterator[C
 def _named(word: str, name: str, names: Names, seq: int, book: str) -> str | int | None:
     if word.startswith("prop"):
         found = _NUMBER.fullmatch(name)
-        return int(found[1]) if found and int(found[1]) in names.numbers else None
+        return int(found[1]) if found and names.has_proposal(int(found[1])) else None
     # "A rule a player dislikes" does not cite rule A.
     return None if name.isalpha() and name.islower() else _rule(name, names, seq, book)
 

@@ -27,6 +27,8 @@ class Round:
     reason: str = ""
     # How much of each quantity changed hands at its decisions.
     stakes: Counter[str] = field(default_factory=Counter)
+    # How often each quantity changed.
+    moves: Counter[str] = field(default_factory=Counter)
 
     @property
     def name(self) -> str:

@@ -1,11 +1,11 @@
 """Standings, and how they came about, for whatever numbers the players have."""
 
-from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
 
 from gitnomic.model import values
-from gitnomic.views.chronicle import Cause, Chronicle, LedgerRow, quantities
+from gitnomic.views.chronicle import Chronicle
+from gitnomic.views.ledgers import LedgerRow
 from gitnomic.views.rounds import Round
 
 
@@ -27,12 +27,13 @@ def standings(past: Chronicle, during: Round | None = None) -> Standings:
     names = dict.fromkeys([*game.playing(idle=True), *winners])
     held = {name: game.players.get(name, {}) for name in names}
     plain = {key for row in held.values() for key, v in row.items() if values.is_integer(v)}
-    moves = Counter(
-        entry.quantity for ledger in past.ledgers.values() for entry in _within(ledger, during)
-    )
     # Until a round's own decisions pay, those of the rounds before it are the guide.
-    earlier = sum((other.stakes for other in past.rounds[: during.number - 1]), Counter())
-    columns = sorted(plain, key=lambda key: (-during.stakes[key], -earlier[key], -moves[key], key))
+    if during is past.rounds[-1]:
+        earlier = past.stakes - during.stakes
+    else:
+        earlier = sum((other.stakes for other in past.rounds[: during.number - 1]), Counter())
+    stakes, moves = during.stakes, during.moves
+    columns = sorted(plain, key=lambda key: (-stakes[key], -earlier[key], -moves[key], key))
     rows = {
         name: [row[key] if values.is_integer(row.get(key)) else None for key in columns]
         for name, row in held.items()
@@ -45,14 +46,6 @@ def standings(past: Chronicle, during: Round | None = None) -> Standings:
     return Standings(columns, {name: rows[name] for name in sorted(rows, key=place)})
 
 
-def _within(ledger: list[LedgerRow], during: Round) -> list[LedgerRow]:
-    start, end = (
-        bisect_right(ledger, number, key=lambda entry: entry.round)
-        for number in (during.number - 1, during.number)
-    )
-    return ledger[start:end]
-
-
 def course(
     past: Chronicle, player: str, quantity: str, during: Round | None = None
 ) -> list[LedgerRow]:
@@ -60,17 +53,9 @@ def course(
 
     In a later round, the first is what they began it with, if that was anything.
     """
-    ledger = past.ledgers.get(player, [])
-    found = [e for e in (_within(ledger, during) if during else ledger) if e.quantity == quantity]
-    if not during or during.number == 1:
-        return found
-    opening = [entry for entry in found if entry.seq == during.seq]
-    later = found[len(opening) :]
-    held = past.rounds[during.number - 2].game.players.get(player, {})
-    total = opening[-1].total if opening else quantities(held).get(quantity, 0)
-    cause = Cause(round=during.number)
-    first = LedgerRow(during.seq, during.began, quantity, 0, total, cause, "", during.number)
-    return [first, *later] if total else later
+    if during:
+        return list(past.course(player, quantity, during).rows)
+    return [entry for entry in past.ledgers.get(player, []) if entry.quantity == quantity]
 
 
 def label(quantity: str) -> str:

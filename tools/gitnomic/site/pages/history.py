@@ -1,27 +1,47 @@
 """Everything that was announced, and the judgements."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gitnomic.site import addresses
 from gitnomic.site.drawing import draw
-from gitnomic.site.page import Page, leaves
+from gitnomic.site.page import File, Leaf, Page
+from gitnomic.site.routes import Numbered, Paged, Route, everything
 from gitnomic.site.source import Source
+from gitnomic.views.chronicle import Event, Judgement
 
 # Search covers this many of the newest judgements.
 _SEARCHED = 300
 
 
-def pages(source: Source) -> Iterator[Page]:
+def pages(source: Source) -> Iterator[Page | File]:
+    return everything(routes(source))
+
+
+def routes(source: Source) -> Iterator[Route]:
     judgements = source.past.judgements
-    for leaf in leaves(source.past.events, "events/", 200):
+
+    def events(leaf: Leaf[Event]) -> Page:
         body = draw("events.html", source, leaf=leaf)
-        yield Page(leaf.address, leaf.titled("Events"), "History", body)
-    for some in leaves(judgements, "judgements/", 100):
-        body = draw("judgements.html", source, leaf=some)
-        yield Page(some.address, some.titled("Judgements"), "History", body)
-    for judgement in reversed(judgements):
-        body = draw("judgement.html", source, judgement=judgement)
-        gist = judgement.text if judgement.number > len(judgements) - _SEARCHED else ""
-        yield Page(
-            addresses.judgement(judgement.number), judgement.title, "History", body, (), gist
-        )
+        return Page(leaf.address, leaf.titled("Events"), "History", body)
+
+    def listed(leaf: Leaf[Judgement]) -> Page:
+        body = draw("judgements.html", source, leaf=leaf)
+        return Page(leaf.address, leaf.titled("Judgements"), "History", body)
+
+    def one(number: int) -> Page:
+        body = draw("judgement.html", source, judgement=judgements[number - 1])
+        return replace(_head(source, judgements[number - 1]), body=body)
+
+    yield Paged(source.past.events, "events/", 200, events)
+    yield Paged(judgements, "judgements/", 100, listed)
+    yield Numbered("judgements/", range(1, len(judgements) + 1), one)
+
+
+def searched(source: Source) -> Iterator[Page]:
+    return (_head(source, one) for one in reversed(source.past.judgements[-_SEARCHED:]))
+
+
+def _head(source: Source, judgement: Judgement) -> Page:
+    gist = judgement.text if judgement.number > len(source.past.judgements) - _SEARCHED else ""
+    return Page(addresses.judgement(judgement.number), judgement.title, "History", "", (), gist)

@@ -1,15 +1,19 @@
 """The standings, and each player's page with their ledger."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
-from gitnomic.model.proposal import Proposal
 from gitnomic.site import addresses
 from gitnomic.site.chart import Chart, chart
 from gitnomic.site.drawing import draw
-from gitnomic.site.page import Page, leaves
+from gitnomic.site.page import File, Leaf, Page
+from gitnomic.site.routes import Named, One, Paged, Route, everything
 from gitnomic.site.source import Source
 from gitnomic.views import duties, tables
+from gitnomic.views.ledgers import LedgerRow
+
+_STANDINGS = Page("players/", "Players", "Players", "", gist="Standings, scores and charts.")
 
 
 def charts(source: Source, players: Sequence[str], most: int) -> list[Chart]:
@@ -20,35 +24,60 @@ def charts(source: Source, players: Sequence[str], most: int) -> list[Chart]:
     return found
 
 
-def pages(source: Source) -> Iterator[Page]:
-    game, standings = source.game, source.standings
-    others = [seat for name, seat in game.roster.items() if name not in standings.rows]
-    body = draw(
-        "players.html", source, charts=charts(source, list(standings.rows), 6), others=others
-    )
-    yield Page("players/", "Players", "Players", body, gist="Standings, scores and charts.")
-    authored = defaultdict(list)
-    for _, story in sorted(source.past.stories.items()):
-        authored[story.proposal.author].append(story.proposal)
-    covered = source.covered
-    for name in game.roster:
-        yield from _player(source, name, authored[name], covered)
+def pages(source: Source) -> Iterator[Page | File]:
+    return everything(routes(source))
 
 
-def _player(
-    source: Source, name: str, proposals: list[Proposal], covered: set[str]
-) -> Iterator[Page]:
-    game, address = source.game, addresses.player(name)
+def routes(source: Source) -> Iterator[Route]:
+    yield One(_STANDINGS.address, partial(_standings, source))
+    yield Named("players/", source.game.roster, partial(_of_player, source))
+
+
+def searched(source: Source) -> Iterator[Page]:
+    yield _STANDINGS
+    yield from map(_head, source.game.roster)
+
+
+def _standings(source: Source) -> Page:
+    rows = source.standings.rows
+    others = [seat for name, seat in source.game.roster.items() if name not in rows]
+    body = draw("players.html", source, charts=charts(source, list(rows), 6), others=others)
+    return replace(_STANDINGS, body=body)
+
+
+def _head(name: str) -> Page:
+    gist = "Player: scores, ledger and proposals."
+    return Page(addresses.player(name), name, "Players", "", gist=gist)
+
+
+def _of_player(source: Source, name: str) -> Iterator[Route]:
+    past, seat, address = source.past, source.game.roster[name], addresses.player(name)
+
+    def older(leaf: Leaf[LedgerRow]) -> Page:
+        body = draw("player-past.html", source, seat=seat, ledger=leaf, made=None)
+        return Page(leaf.address, leaf.titled(f"Ledger of {name}"), "Players", body)
+
+    def earlier(leaf: Leaf[int]) -> Page:
+        made = leaf.mapped(past.proposal)
+        body = draw("player-past.html", source, seat=seat, ledger=None, made=made)
+        return Page(leaf.address, leaf.titled(f"Proposals by {name}"), "Players", body)
+
+    ledger = Paged(past.ledgers.get(name, []), address, 200, older, "ledger", has_front=False)
+    made = Paged(past.by_author.get(name, []), address, 100, earlier, "proposals", has_front=False)
+    yield One(address, lambda: _player(source, name, ledger.newest, made.newest))
+    yield from (ledger, made)
+
+
+def _player(source: Source, name: str, ledger: Leaf[LedgerRow], made: Leaf[int]) -> Page:
+    game = source.game
     seat, held = game.roster[name], game.players.get(name, {})
     numbers = {key: held[key] for key in source.standings.columns if type(held.get(key)) is int}
     views = [view for view in source.views if view.player == name]
     # The views are drawn only for those who still play, so they stand for no one else's state.
-    hidden = covered if seat.status == "playing" else set()
+    hidden = source.covered if seat.status == "playing" else set()
     rest = tables.uncovered(
         {k: v for k, v in held.items() if k not in numbers}, "players.*", hidden
     )
-    ledger, *older = leaves(source.past.ledgers.get(name, []), address, 200, "ledger")
-    made, *earlier = leaves(proposals, address, 100, "proposals")
     body = draw(
         "player.html",
         source,
@@ -59,13 +88,7 @@ def _player(
         rest=rest,
         charts=charts(source, [name], 2),
         ledger=ledger,
-        made=made,
+        made=made.mapped(source.past.proposal),
         won=[past for past in source.past.rounds[:-1] if name in past.winners],
     )
-    yield Page(address, name, "Players", body, gist="Player: scores, ledger and proposals.")
-    for leaf in older:
-        body = draw("player-past.html", source, seat=seat, ledger=leaf, made=None)
-        yield Page(leaf.address, leaf.titled(f"Ledger of {name}"), "Players", body)
-    for more in earlier:
-        body = draw("player-past.html", source, seat=seat, ledger=None, made=more)
-        yield Page(more.address, more.titled(f"Proposals by {name}"), "Players", body)
+    return replace(_head(name), body=body)

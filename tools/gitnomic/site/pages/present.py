@@ -1,45 +1,102 @@
 """What is going on, and how to take part."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 import msgspec
 
 from gitnomic.engine import books
 from gitnomic.model import limits
-from gitnomic.model.display import Grid, View
+from gitnomic.model.display import Grid, TablePanel, View
 from gitnomic.model.rule import Rule, slug
 from gitnomic.site import addresses
 from gitnomic.site.drawing import draw
 from gitnomic.site.page import File, Page
 from gitnomic.site.pages.players import charts
+from gitnomic.site.routes import One, Route, everything
 from gitnomic.site.source import Source
 from gitnomic.views import duties, tables
 
+_SEAL = Page(
+    "seal/",
+    "Seal a secret",
+    "How to play",
+    "",
+    gist="Make the /seal and /reveal lines for a secret, in the browser.",
+    weight=2,
+    scripts=("seal.js",),
+)
+_PROPOSE = Page(
+    "propose/",
+    "Propose",
+    "Propose",
+    "",
+    gist="Write a proposal in the browser: amend, enact or repeal a rule, or change a setting.",
+    scripts=("propose.js",),
+)
+
 
 def pages(source: Source) -> Iterator[Page | File]:
-    game = source.game
+    return everything(routes(source))
+
+
+def routes(source: Source) -> Iterator[Route]:
+    yield One("state/", partial(_state, source))
+    yield One("", partial(_home, source))
+    yield One("play/", partial(_play, source))
+    if sealing := _sealing(source):
+        yield One(_SEAL.address, partial(_seal, source, sealing))
+    yield One(_PROPOSE.address, lambda: replace(_PROPOSE, body=draw("propose.html", source)))
+    yield One("propose/rules.json", lambda: File("propose/rules.json", _editable(source)))
+
+
+def searched(source: Source) -> Iterator[Page]:
+    yield _head_of_state(_shared(source), _rest(source))
+    yield _head_of_play(source)
+    if _sealing(source):
+        yield _SEAL
+    yield _PROPOSE
+
+
+def _shared(source: Source) -> list[tuple[str, View]]:
+    """The views that the state page shows, each with its anchor."""
     shared = [view for view in source.views if view.place == "page"]
     shared.sort(key=lambda view: not _has_grid(view))
-    titles = [view.title for view in shared]
-    anchored = list(zip(_anchors(titles), shared, strict=True))
-    rest = tables.uncovered(game.state, "state", source.covered)
-    body = draw("state.html", source, shared=anchored, rest=rest)
-    outline = [(anchor, view.title) for anchor, view in anchored]
-    gist = ", ".join([*titles, *(row[0] for row in rest.rows[:200])])
-    yield Page("state/", "The state of play", "State", body, outline, gist)
-    yield _home(source, anchored)
+    return list(zip(_anchors([view.title for view in shared]), shared, strict=True))
+
+
+def _rest(source: Source) -> TablePanel:
+    return tables.uncovered(source.game.state, "state", source.covered)
+
+
+def _head_of_state(shared: list[tuple[str, View]], rest: TablePanel) -> Page:
+    outline = [(anchor, view.title) for anchor, view in shared]
+    gist = ", ".join([*(view.title for _, view in shared), *(row[0] for row in rest.rows[:200])])
+    return Page("state/", "The state of play", "State", "", outline, gist)
+
+
+def _state(source: Source) -> Page:
+    shared, rest = _shared(source), _rest(source)
+    body = draw("state.html", source, shared=shared, rest=rest)
+    return replace(_head_of_state(shared, rest), body=body)
+
+
+def _head_of_play(source: Source) -> Page:
     gist = "\n\n".join(f"{usage.usage} {usage.help}" for usage in source.usages)
-    sealing = next((rule for rule in game.rules.values() if "secrets" in rule.provides), None)
-    body = draw("play.html", source, sealing=sealing)
-    yield Page("play/", "How to play", "How to play", body, (), gist, 2)
-    if sealing:
-        body = draw("seal.html", source, rule=sealing, longest=_longest_secret(sealing))
-        gist = "Make the /seal and /reveal lines for a secret, in the browser."
-        yield Page("seal/", "Seal a secret", "How to play", body, (), gist, 2, ("seal.js",))
-    body = draw("propose.html", source)
-    gist = "Write a proposal in the browser: amend, enact or repeal a rule, or change a setting."
-    yield Page("propose/", "Propose", "Propose", body, (), gist, scripts=("propose.js",))
-    yield File("propose/rules.json", _editable(source))
+    return Page("play/", "How to play", "How to play", "", (), gist, 2)
+
+
+def _play(source: Source) -> Page:
+    return replace(_head_of_play(source), body=draw("play.html", source, sealing=_sealing(source)))
+
+
+def _sealing(source: Source) -> Rule | None:
+    return next((rule for rule in source.game.rules.values() if "secrets" in rule.provides), None)
+
+
+def _seal(source: Source, rule: Rule) -> Page:
+    return replace(_SEAL, body=draw("seal.html", source, rule=rule, longest=_longest_secret(rule)))
 
 
 def _longest_secret(rule: Rule) -> int:
@@ -60,13 +117,13 @@ def _anchors(titles: list[str]) -> list[str]:
     return anchors
 
 
-def _home(source: Source, shared: list[tuple[str, View]]) -> Page:
+def _home(source: Source) -> Page:
     game = source.game
     body = draw(
         "home.html",
         source,
         views=[view for view in source.views if view.place == "home"],
-        shown=next((pair for pair in shared if _has_grid(pair[1])), None),
+        shown=next((pair for pair in _shared(source) if _has_grid(pair[1])), None),
         charts=charts(source, list(source.standings.rows), 1),
         duties=duties.of_referee(game),
     )

@@ -1,8 +1,11 @@
 """Proposals by status, and a page for each."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from gitnomic.engine.outline import Altered
@@ -11,7 +14,8 @@ from gitnomic.formats.text import clean
 from gitnomic.model.proposal import Change, Proposal
 from gitnomic.site import addresses, prose, redlines
 from gitnomic.site.drawing import STATUSES, draw
-from gitnomic.site.page import File, Page, leaves, text_file
+from gitnomic.site.page import File, Leaf, Page, text_file
+from gitnomic.site.routes import Numbered, One, Paged, Route, everything
 from gitnomic.site.source import Source
 from gitnomic.views import digest, votes
 from gitnomic.views.chronicle import Revision, Story
@@ -19,38 +23,54 @@ from gitnomic.views.chronicle import Revision, Story
 _TITLE = re.compile(r"\A\s*# [^\n]*")
 # Search covers the open proposals and this many of the newest.
 _SEARCHED = 300
+_DIGEST = Page(
+    "digest/", "Digest", "Proposals", "", gist="The open proposals in full, for a mailing list."
+)
 
 
 def pages(source: Source) -> Iterator[Page | File]:
-    yield from _digest(source)
-    stories = [story for _, story in sorted(source.past.stories.items())]
-    proposals = [story.proposal for story in stories]
-    counts = Counter(proposal.status for proposal in proposals)
-    for status in ("", *STATUSES):
-        listed = [p for p in proposals if (p.status == status if status else p.status != "open")]
-        title = f"Proposals: {STATUSES[status].lower()}" if status else "Proposals"
-        for leaf in leaves(listed, f"proposals/{status}/" if status else "proposals/", 200):
-            body = draw("proposals.html", source, leaf=leaf, status=status, counts=counts)
-            yield Page(leaf.address, leaf.titled(title), "Proposals", body)
-    for place in reversed(range(len(stories))):
-        story = stories[place]
-        searched = story.proposal.status == "open" or place >= len(stories) - _SEARCHED
-        before = proposals[place - 1] if place else None
-        after = proposals[place + 1] if place + 1 < len(stories) else None
-        yield _proposal(source, story, before, after, searched)
+    return everything(routes(source))
 
 
-def _digest(source: Source) -> Iterator[Page | File]:
+def routes(source: Source) -> Iterator[Route]:
+    past = source.past
+    yield One(_DIGEST.address, partial(_digest, source))
+    yield One("digest.txt", lambda: text_file("digest.txt", _plain_digest(source)))
+    by_status = {**past.by_status, "open": sorted(source.game.proposals)}
+    yield Paged(past.decided, "proposals/", 200, partial(_listed, source, by_status, ""))
+    for status in STATUSES:
+        listed = partial(_listed, source, by_status, status)
+        yield Paged(by_status.get(status, []), f"proposals/{status}/", 200, listed)
+    yield Numbered("proposals/", past.stories, partial(_proposal, source))
+
+
+def searched(source: Source) -> Iterator[Page]:
+    yield _DIGEST
+    for number in sorted({*source.game.proposals, *source.past.numbers[-_SEARCHED:]}, reverse=True):
+        yield _head(source, source.past.proposal(number))
+
+
+def _listed(source: Source, by_status: dict[str, list[int]], status: str, leaf: Leaf[int]) -> Page:
+    counts = Counter({kind: len(numbers) for kind, numbers in by_status.items()})
+    shown = leaf.mapped(source.past.proposal)
+    body = draw("proposals.html", source, leaf=shown, status=status, counts=counts)
+    title = f"Proposals: {STATUSES[status].lower()}" if status else "Proposals"
+    return Page(leaf.address, leaf.titled(title), "Proposals", body)
+
+
+def _digest(source: Source) -> Page:
     entries, polls = digest.entries(source.game), digest.open_polls(source.game)
     context = prose.Context(source.past.names, source.game.seq)
-    shown = [(entry, prose.render(entry.text, context, 3).html) for entry in entries]
-    text = clean(digest.plain(source.config.title, entries, polls=polls)) + "\n"
-    body = draw("digest.html", source, entries=shown, polls=polls, plain=text)
+    shown = [(entry, source.memo.render(entry.text, context, 3).html) for entry in entries]
+    body = draw("digest.html", source, entries=shown, polls=polls, plain=_plain_digest(source))
     outline = [(f"proposal-{entry.number}", f"{entry.label} {entry.title}") for entry in entries]
     outline += [("polls", "Open polls")] if polls else []
-    gist = "The open proposals in full, for a mailing list."
-    yield Page("digest/", "Digest", "Proposals", body, outline, gist)
-    yield text_file("digest.txt", text)
+    return replace(_DIGEST, body=body, outline=outline)
+
+
+def _plain_digest(source: Source) -> str:
+    entries, polls = digest.entries(source.game), digest.open_polls(source.game)
+    return clean(digest.plain(source.config.title, entries, polls=polls)) + "\n"
 
 
 def _words(proposal: Proposal) -> str:
@@ -95,10 +115,25 @@ def _other_ways(source: Source, proposal: Proposal) -> list[tuple[str, str]]:
     return found
 
 
-def _proposal(
-    source: Source, story: Story, before: Proposal | None, after: Proposal | None, searched: bool
-) -> Page:
-    proposal, words = story.proposal, _words(story.proposal)
+def _head(source: Source, proposal: Proposal) -> Page:
+    numbers, is_open = source.past.numbers, proposal.status == "open"
+    is_searched = is_open or bisect_left(numbers, proposal.number) >= len(numbers) - _SEARCHED
+    byline = f"{STATUSES[proposal.status]}, by {proposal.author}."
+    return Page(
+        addresses.proposal(proposal.number),
+        f"Proposal {proposal.label}: {proposal.title}",
+        "Proposals",
+        "",
+        gist=f"{byline}\n\n{_words(proposal)}" if is_searched else "",
+        weight=1.5 if is_open else 0.5,
+    )
+
+
+def _proposal(source: Source, number: int) -> Page:
+    past, story = source.past, source.past.stories[number]
+    proposal, place = story.proposal, bisect_left(past.numbers, number)
+    # An open proposal's page is drawn again at each vote.
+    render = source.memo.render if proposal.status == "open" else prose.render
     context = prose.Context(source.past.names, story.seq)
     trial = source.pending.get(proposal.number)
     # What came from elsewhere than the text is shown apart, unless a redline shows it already.
@@ -119,17 +154,14 @@ def _proposal(
         context=context,
         # The rule that decided it went by the id that it had before the decision.
         earlier=prose.Context(source.past.names, story.seq - (proposal.status != "open")),
-        text=prose.render(words, context, 3).html,
+        text=render(_words(proposal), context, 3).html,
         apart=apart,
         trial=trial,
         ready_made=_ready_made(source, story),
         drafts=drafts[::-1],
         vote=votes.standing(source.game, proposal),
         ways=_other_ways(source, proposal) if proposal.status == "open" else [],
-        before=before,
-        after=after,
+        before=past.proposal(past.numbers[place - 1]) if place else None,
+        after=past.proposal(past.numbers[place + 1]) if place + 1 < len(past.numbers) else None,
     )
-    title = f"Proposal {proposal.label}: {proposal.title}"
-    gist = f"{STATUSES[proposal.status]}, by {proposal.author}.\n\n{words}" if searched else ""
-    weight = 1.5 if proposal.status == "open" else 0.5
-    return Page(addresses.proposal(proposal.number), title, "Proposals", body, (), gist, weight)
+    return replace(_head(source, proposal), body=body)

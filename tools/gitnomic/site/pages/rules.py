@@ -1,17 +1,20 @@
 """The ruleset on one page, and a permanent page for each rule that there has ever been."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, partial
 from itertools import groupby
 
 from gitnomic.engine import books
 from gitnomic.formats.examples import words_of
-from gitnomic.model.rule import MAIN, Rule
+from gitnomic.model.rule import Rule
 from gitnomic.site import addresses, prose
 from gitnomic.site.drawing import draw, rule_name
-from gitnomic.site.page import Page, leaves
+from gitnomic.site.page import File, Leaf, Page
+from gitnomic.site.routes import Named, One, Paged, Route, Within, everything
 from gitnomic.site.source import Source
-from gitnomic.views.chronicle import Judgement
+from gitnomic.views.chronicle import Judgement, Revision
 
 
 def by_book(rules: books.Rules) -> list[tuple[str, str, list[Rule]]]:
@@ -21,34 +24,68 @@ def by_book(rules: books.Rules) -> list[tuple[str, str, list[Rule]]]:
     return [(book, titles[book].title, list(found)) for book, found in grouped]
 
 
-def pages(source: Source) -> Iterator[Page]:
-    past, game = source.past, source.game
-    pending: dict[str, list[int]] = defaultdict(list)
-    for number, trial in source.pending.items():
+def pages(source: Source) -> Iterator[Page | File]:
+    return everything(routes(source))
+
+
+def routes(source: Source) -> Iterator[Route]:
+    yield One("rules/", partial(_ruleset, source))
+    yield Within("repealed/", partial(_repealed, source))
+    # Worked out for all rules at once, and only if a rule's page is drawn.
+    pending, citing = cache(partial(_pending, source)), cache(partial(_citing, source))
+    yield Named("rules/", source.past.histories, partial(_of_rule, source, pending, citing))
+
+
+def searched(source: Source) -> Iterator[Page]:
+    return (_head(source, key) for key in source.game.rules)
+
+
+def _pending(source: Source) -> dict[str, list[int]]:
+    pending = defaultdict(list)
+    for number, trial in source.outlines.items():
         for pair in trial.altered:
             pending[pair.rule.key].append(number)
-    repealed = sorted(
-        (history[-1] for history in past.histories.values() if history[-1].after is None),
-        key=lambda revision: revision.seq,
-    )
-    yield _ruleset(source, pending, len(repealed))
-    for leaf in leaves(repealed, "repealed/", 200):
+    return pending
+
+
+def _citing(source: Source) -> dict[str | int, list[Rule]]:
+    citing = defaultdict(list)
+    for rule in source.game.rules.values():
+        for key in source.memo.cited_by(rule, source.past.names, source.game.seq) - {rule.key}:
+            citing[key].append(rule)
+    return citing
+
+
+def _repealed(source: Source) -> Iterator[Route]:
+    def listed(leaf: Leaf[Revision]) -> Page:
         body = draw("repealed.html", source, leaf=leaf)
-        yield Page(leaf.address, leaf.titled("Repealed rules"), "Rules", body)
-    citing, judged = _citing(source), _judged(source)
-    for key in dict.fromkeys([*game.rules, *past.histories]):
-        yield from _rule(source, key, pending[key], citing[key], judged[key])
+        return Page(leaf.address, leaf.titled("Repealed rules"), "Rules", body)
+
+    ends = (history[-1] for history in source.past.histories.values() if history[-1].after is None)
+    yield Paged(sorted(ends, key=lambda revision: revision.seq), "repealed/", 200, listed)
 
 
-def _ruleset(source: Source, pending: dict[str, list[int]], repealed: int) -> Page:
-    game = source.game
+def _ruleset(source: Source) -> Page:
+    """The longest page, and one that few moves change. `inputs` has all that its template reads."""
+    past, game, pending = source.past, source.game, _pending(source)
+    inputs = (
+        (source.config, game.phase, game.edition, game.rules, game.failures),
+        (len(past.numbers), [len(history) for history in past.histories.values()]),
+        (pending, [(proposal.label, proposal.title) for proposal in game.proposals.values()]),
+    )
+    return source.memo.page("rules/", inputs, lambda: _every_rule(source, pending))
+
+
+def _every_rule(source: Source, pending: dict[str, list[int]]) -> Page:
+    past, game = source.past, source.game
     shelves = by_book(game.rules)
     texts = {
-        key: prose.render(
-            rule.text, prose.Context(source.past.names, game.seq, rule.book), 4, f"rule-{key}:"
+        key: source.memo.render(
+            rule.text, prose.Context(past.names, game.seq, rule.book), 4, f"rule-{key}:"
         ).html
         for key, rule in game.rules.items()
     }
+    repealed = len(past.histories) - len(game.rules)
     body = draw(
         "ruleset.html", source, shelves=shelves, texts=texts, pending=pending, repealed=repealed
     )
@@ -56,61 +93,67 @@ def _ruleset(source: Source, pending: dict[str, list[int]], repealed: int) -> Pa
     return Page("rules/", "The rules", "Rules", body, outline)
 
 
-def _cited(source: Source, text: str, seq: int, book: str = MAIN) -> list[str]:
-    found = prose.Context(source.past.names, seq, book).citations(text)
-    return list(dict.fromkeys(c.target for c in found if isinstance(c.target, str)))
+def _head(source: Source, key: str) -> Page:
+    rule = source.past.histories[key][-1].rule
+    gist = words_of(rule) if key in source.game.rules else ""
+    return Page(addresses.rule(key), rule_name(rule), "Rules", "", (), gist, 3)
 
 
-def _citing(source: Source) -> dict[str, list[Rule]]:
-    citing = defaultdict(list)
-    for rule in books.in_reading_order(source.game.rules):
-        for key in _cited(source, words_of(rule), source.game.seq, rule.book):
-            if key != rule.key:
-                citing[key].append(rule)
-    return citing
+def _of_rule(
+    source: Source,
+    pending: Callable[[], dict[str, list[int]]],
+    citing: Callable[[], dict[str | int, list[Rule]]],
+    key: str,
+) -> Iterator[Route]:
+    past, address = source.past, addresses.rule(key)
+    rule = past.histories[key][-1].rule
 
+    def older(leaf: Leaf[Revision]) -> Page:
+        body = draw("rule-past.html", source, rule=rule, leaf=leaf, judged=None)
+        return Page(leaf.address, leaf.titled(f"History of {rule_name(rule)}"), "Rules", body)
 
-def _judged(source: Source) -> dict[str, list[Judgement]]:
-    judged = defaultdict(list)
-    for judgement in source.past.judgements:
-        for key in _cited(source, f"{judgement.title}\n{judgement.text}", judgement.seq):
-            judged[key].append(judgement)
-    return judged
+    def earlier(leaf: Leaf[Judgement]) -> Page:
+        body = draw("rule-past.html", source, rule=rule, leaf=None, judged=leaf)
+        return Page(leaf.address, leaf.titled(f"Judgements on {rule_name(rule)}"), "Rules", body)
+
+    def front() -> Page:
+        others = books.in_reading_order({other.key: other for other in citing()[key]})
+        return _rule(source, key, pending()[key], others, judged.newest, history.newest)
+
+    history = Paged(past.histories[key], address, 20, older, "history", has_front=False)
+    judged = Paged(past.judged.get(key, []), address, 20, earlier, "judgements", has_front=False)
+    yield from (One(address, front), history, judged)
 
 
 def _rule(
-    source: Source, key: str, pending: list[int], citing: list[Rule], judged: list[Judgement]
-) -> Iterator[Page]:
-    game, history = source.game, source.past.histories[key]
-    rule, in_force = history[-1].rule, key in game.rules
-    name, address = rule_name(rule), addresses.rule(key)
-    front, *older = leaves(history, address, 20, "history")
-    latest, *earlier = leaves(judged, address, 20, "judgements")
-    seq = game.seq if in_force else history[-1].seq - 1
-    text = prose.render(rule.text, prose.Context(source.past.names, seq, rule.book), 2, "")
+    source: Source,
+    key: str,
+    pending: list[int],
+    citing: list[Rule],
+    judged: Leaf[Judgement],
+    history: Leaf[Revision],
+) -> Page:
+    past, game, last = source.past, source.game, history.items[0]
+    rule, in_force = last.rule, key in game.rules
+    context = prose.Context(past.names, game.seq if in_force else last.seq - 1, rule.book)
+    text = source.memo.render(rule.text, context, 2, "")
     usages = [usage for usage in source.usages if usage.rule == key]
-    sections = {"commands": usages, "cited-by": citing, "judgements": judged, "history": history}
-    outline = [(part, part.replace("-", " ").capitalize()) for part in sections if sections[part]]
+    sections = {"commands": usages, "cited-by": citing, "judgements": judged.items}
+    parts = [*(part for part in sections if sections[part]), "history"]
+    outline = [(part, part.replace("-", " ").capitalize()) for part in parts]
     body = draw(
         "rule.html",
         source,
         rule=rule,
         in_force=in_force,
-        last=history[-1],
+        last=last,
         text=text.html,
         book=books.books({**game.rules, key: rule})[rule.book].title,
-        formerly=[ref for ref in dict.fromkeys(r.rule.ref for r in history) if ref != rule.ref],
+        formerly=[ref for ref in past.refs.get(key, ()) if ref != rule.ref],
         pending=pending,
         usages=usages,
         citing=citing,
-        judged=latest,
-        leaf=front,
+        judged=judged,
+        leaf=history,
     )
-    gist = words_of(rule) if in_force else ""
-    yield Page(address, name, "Rules", body, [*text.outline, *outline], gist, 3)
-    for leaf in older:
-        body = draw("rule-past.html", source, rule=rule, leaf=leaf, judged=None)
-        yield Page(leaf.address, leaf.titled(f"History of {name}"), "Rules", body)
-    for more in earlier:
-        body = draw("rule-past.html", source, rule=rule, leaf=None, judged=more)
-        yield Page(more.address, more.titled(f"Judgements on {name}"), "Rules", body)
+    return replace(_head(source, key), body=body, outline=[*text.outline, *outline])

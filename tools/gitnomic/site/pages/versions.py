@@ -5,8 +5,9 @@ changed, and the browser fills in the rest from a volume: the rules at one versi
 that lead to each of the next two hundred.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import dataclass
 
 import msgspec
 
@@ -14,12 +15,14 @@ from gitnomic.formats.text import clean
 from gitnomic.model.rule import Rule
 from gitnomic.site import addresses, prose
 from gitnomic.site.drawing import draw
-from gitnomic.site.page import File, Page, leaves
+from gitnomic.site.page import File, Leaf, Page, number_in
 from gitnomic.site.pages.rules import by_book
+from gitnomic.site.routes import Paged, Route, everything
 from gitnomic.site.source import Source
 from gitnomic.views.chronicle import Version
 
 _VOLUME = 200
+_VOLUMES = "versions/volumes/"
 
 
 class _Step(msgspec.Struct, omit_defaults=True):
@@ -33,16 +36,20 @@ class _Step(msgspec.Struct, omit_defaults=True):
 class _Shelf:
     """The parts of one version at a time: a heading for each book, and each rule."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, place: int) -> None:
+        """It is left at the version before the one at `place`."""
         self.source = source
         self.rules: dict[str, Rule] = {}
         self.parts: dict[str, str] = {}
         self.order: list[str] = []
+        if place:
+            self.turn_to(place - 1)
 
-    def turn_to(self, version: Version) -> _Step:
+    def turn_to(self, place: int) -> _Step:
+        version = self.source.past.versions[place]
         old, rules = self.rules, version.rules
         changed = [rule for key, rule in rules.items() if old.get(key) is not rule]
-        fresh = {f"rule-{rule.key}": self._part(rule, version) for rule in changed}
+        fresh = {f"rule-{rule.key}": self._part(rule, place) for rule in changed}
         order = self.order
         if not order or old.keys() != rules.keys() or any(_moved(old[r.key], r) for r in changed):
             order = []
@@ -55,9 +62,12 @@ class _Shelf:
         self.rules, self.order = rules, order
         return step
 
-    def _part(self, rule: Rule, version: Version) -> str:
-        context = prose.Context(self.source.past.names, version.seq, rule.book)
-        return self._drawn(rule=rule, text=prose.render(rule.text, context, 4).html)
+    def _part(self, rule: Rule, place: int) -> str:
+        """Its citations mean what they did in the first version that had it."""
+        names, versions = self.source.past.names, self.source.past.versions
+        first = bisect_left(versions, True, 0, place, key=lambda v: v.rules.get(rule.key) is rule)
+        context = prose.Context(names, versions[first].seq, rule.book)
+        return self._drawn(rule=rule, text=self.source.memo.render(rule.text, context, 4).html)
 
     def _drawn(self, **given: object) -> str:
         return clean(draw("version-part.html", self.source, **given))
@@ -68,17 +78,51 @@ def _moved(old: Rule, new: Rule) -> bool:
 
 
 def pages(source: Source) -> Iterator[Page | File]:
-    versions = source.past.versions
-    for leaf in leaves(versions, "versions/", 200):
+    return everything(routes(source))
+
+
+def routes(source: Source) -> Iterator[Route]:
+    def listed(leaf: Leaf[Version]) -> Page:
         body = draw("versions.html", source, leaf=leaf)
-        yield Page(leaf.address, leaf.titled("Versions"), "History", body)
-    shelf = _Shelf(source)
+        return Page(leaf.address, leaf.titled("Versions"), "History", body)
+
+    yield Paged(source.past.versions, "versions/", 200, listed)
+    yield _Versions(source)
+
+
+@dataclass(frozen=True)
+class _Versions:
+    """Each version's page, and the volumes. Going through them in order draws each rule once."""
+
+    source: Source
+
+    def __iter__(self) -> Iterator[Page | File]:
+        return _from(self.source, 0)
+
+    def at(self, address: str) -> Page | File | None:
+        versions = self.source.past.versions
+        edition = number_in(address, "versions/")
+        if edition is not None and (edition == 0 or edition in self.source.past.stories):
+            # Proposals need not be adopted in the order of their numbers.
+            story = self.source.past.stories.get(edition)
+            place = bisect_left(versions, story.seq if story else 0, key=lambda v: v.seq)
+            is_known = place < len(versions) and versions[place].edition == edition
+            return next(_from(self.source, place)) if is_known else None
+        volume = number_in(address, _VOLUMES, ".json")
+        if volume is None or volume * _VOLUME >= len(versions):
+            return None
+        return next(item for item in _from(self.source, volume * _VOLUME) if isinstance(item, File))
+
+
+def _from(source: Source, start: int) -> Iterator[Page | File]:
+    """The pages from that place on, with each volume after its last page."""
+    versions, shelf = source.past.versions, _Shelf(source, start)
     steps: list[_Step] = []
-    for place, (version, following) in enumerate(pairwise([*versions, None])):
-        assert version
-        step = shelf.turn_to(version)
+    for place in range(start, len(versions)):
+        version, step = versions[place], shelf.turn_to(place)
+        following = versions[place + 1] if place + 1 < len(versions) else None
         steps.append(step if steps else _Step(version.edition, shelf.parts, shelf.order))
-        volume = f"versions/volumes/{place // _VOLUME}.json"
+        volume = f"{_VOLUMES}{place // _VOLUME}.json"
         whole = place == 0 or following is None
         names = [name for name in shelf.order if whole or (name in step.parts and name[0] == "r")]
         body = draw(

@@ -1,0 +1,45 @@
+"""Keeping what the macros that draw the past have drawn, since few moves change any of it."""
+
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from typing import Any
+
+from jinja2.environment import TemplateModule
+
+from gitnomic.site.page import Leaf
+
+# How many results of each macro are kept. Each takes only what never changes once it is in the
+# chronicle, or lists of that. `history` also takes the stories, and reads only decided ones.
+_KEPT = {"proposal_table": 64, "ledger": 64, "history": 64, "deed": 4096, "cause": 4096}
+
+
+class _Call:
+    """Arguments that are equal if they are the very same things. It keeps them alive for that."""
+
+    __slots__ = ("_key", "args")
+
+    def __init__(self, args: tuple[object, ...]) -> None:
+        self.args, self._key = args, tuple(map(_mark, args))
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Call) and self._key == other._key
+
+
+def _mark(value: object) -> Hashable:
+    if isinstance(value, Leaf):
+        return value.number, value.newer, value.older, value.oldest, *map(id, value.items)
+    return tuple(map(id, value)) if isinstance(value, list) else id(value)
+
+
+def keep(macros: TemplateModule) -> None:
+    """Has those macros of `parts.html` keep their results, where another template calls them."""
+    for name, most in _KEPT.items():
+        setattr(macros, name, _kept(getattr(macros, name), most))
+
+
+def _kept(macro: Callable[..., Any], most: int) -> Callable[..., Any]:
+    drawn = lru_cache(most)(lambda call: macro(*call.args))
+    return lambda *args, **named: macro(*args, **named) if named else drawn(_Call(args))

@@ -1,0 +1,63 @@
+"""The lines of players' ledgers, and the course that each of their numbers takes in a round."""
+
+from dataclasses import dataclass, field
+
+from gitnomic.model import values
+from gitnomic.model.values import Json
+from gitnomic.views.rounds import Round
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    """A rule (by key, with the id it had then), a proposal, a new round, or else the referee."""
+
+    key: str = ""
+    ref: str = ""
+    proposal: int | None = None
+    round: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class LedgerRow:
+    """A line of a player's ledger. `occasion` is a proposal's number, or what someone said."""
+
+    seq: int
+    time: int
+    quantity: str
+    change: int
+    total: int
+    cause: Cause
+    occasion: int | str
+    round: int = 1
+
+
+@dataclass(slots=True)
+class Course:
+    """The changes to one player's number in one round. `low` and `high` take in zero."""
+
+    rows: list[LedgerRow] = field(default_factory=list)
+    low: int = 0
+    high: int = 0
+    latest: int = 0
+
+    def add(self, row: LedgerRow) -> None:
+        self.rows.append(row)
+        self.low, self.high = min(self.low, row.total), max(self.high, row.total)
+        self.latest = max(self.latest, row.time)
+
+
+def begun_with(total: int, quantity: str, during: Round) -> Course:
+    """In a later round, the first row is what the player began it with, if that was anything."""
+    course, cause = Course(), Cause(round=during.number)
+    if total:
+        row = LedgerRow(during.seq, during.began, quantity, 0, total, cause, "", during.number)
+        course.add(row)
+    return course
+
+
+def quantities(value: Json, name: str = "") -> dict[str, int]:
+    """Every whole number in `value` that is reached through maps alone, by its dotted name."""
+    if isinstance(value, dict):
+        inner = (quantities(item, f"{name}.{key}" if name else key) for key, item in value.items())
+        return {path: amount for found in inner for path, amount in found.items()}
+    return {name: value} if values.is_integer(value) else {}
