@@ -166,6 +166,7 @@ def test_the_sandbox_is_asked_only_what_a_page_needs_and_a_move_may_have_changed
     watched.asked.clear()
     table.do("bob", f"/vote {number} against")
     catch_up(press, table)
+    press.refresh()
     assert "1 against" in press.at(f"proposals/{number}/").body
     assert all(map(press.at, ("rules/", "play/")))
     assert watched.asked == []

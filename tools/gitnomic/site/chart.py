@@ -1,7 +1,7 @@
 """Where the lines of a chart go. The template draws them."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import count
@@ -67,10 +67,10 @@ def chart(
     def line(name: str) -> Series:
         path, last = [], None
         for step, total in _sampled(courses[name], span, timed):
-            x = LEFT + step * (RIGHT - LEFT) // _STEPS
-            if y(total) != last:
-                path.append(f"M{x} {y(total)}" if last is None else f"H{x}V{y(total)}")
-                last = y(total)
+            x, level = LEFT + step * (RIGHT - LEFT) // _STEPS, y(total)
+            if level != last:
+                path.append(f"M{x} {level}" if last is None else f"H{x}V{level}")
+                last = level
         total = courses[name][-1].total
         return Series(name, palette[name], "".join(path) + f"H{RIGHT}", total, y(total))
 
@@ -78,13 +78,18 @@ def chart(
     return Chart(quantity, [line(name) for name in leaders], levels, span, timed)
 
 
-def _sampled(entries: list[LedgerRow], span: tuple[int, int], timed: bool) -> list[tuple[int, int]]:
-    place = attrgetter("time" if timed else "seq")
-    reached = (
-        bisect_right(entries, span[0] + (span[1] - span[0]) * step // _STEPS, key=place)
-        for step in range(_STEPS + 1)
-    )
-    return [(step, entries[n - 1].total if n else 0) for step, n in enumerate(reached)]
+def _sampled(
+    entries: list[LedgerRow], span: tuple[int, int], timed: bool
+) -> Iterator[tuple[int, int]]:
+    """The total at the first step, and at each later one that takes in another entry."""
+    place, (start, end) = attrgetter("time" if timed else "seq"), span
+    step = reached = 0
+    while step <= _STEPS:
+        reached = bisect_right(entries, start + (end - start) * step // _STEPS, reached, key=place)
+        yield step, entries[reached - 1].total if reached else 0
+        if reached == len(entries):
+            return
+        step = max(step + 1, (place(entries[reached]) - start) * _STEPS // (end - start))
 
 
 def _short(amount: int) -> str:

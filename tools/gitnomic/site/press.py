@@ -39,7 +39,6 @@ class Press:
     _drawn: Recent[Page | File]
     # The search index, and the entries in it that can change with any move.
     _searched: tuple[list[Page], File] | None
-    _is_misset: bool
     _has_footer: bool
 
     def __init__(
@@ -53,7 +52,7 @@ class Press:
     ) -> None:
         self._root, self._live = root.resolve(), live
         self._progress, self._on_record = progress, on_record
-        self._config = read_config(self._root)
+        self._config, self._is_misset = read_config(self._root), False
         self._frame = Frame(self._root)
         self._answers, self._index = Answers(runner), Index()
         self.reread()
@@ -82,17 +81,20 @@ class Press:
 
     def refresh(self) -> None:
         """The settings may have changed, or in the lobby the host's rules."""
+        before = self._config, self._is_misset
         try:
             self._config, self._is_misset = read_config(self._root), False
         except Invalid:
             self._is_misset = True
-        self._moved()
+        if (self._config, self._is_misset) != before or self._past.game.phase == "lobby":
+            self._moved()
 
     def reread(self) -> None:
         """Starts afresh, for a log that does not go on from what was followed."""
         seq = read_game(self._root).seq
         self._past = read_past(self._root, seq, self._progress, self._on_record)
         self._branch, self._memo = branch_of(self._root), Memo()
+        self._moved()
         self.refresh()
 
     def at(self, address: str) -> Page | File | None:
