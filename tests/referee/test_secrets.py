@@ -6,7 +6,7 @@ import pytest
 
 from gitnomic.model.problem import Unavailable
 from gitnomic.referee.plan.sifting import Sieve
-from gitnomic.referee.sync import SEALED
+from gitnomic.store.state_files import SEALED
 from tests.support.fake_github import pushes
 from tests.support.fake_github.world import git
 from tests.support.games import gitnomic, rule

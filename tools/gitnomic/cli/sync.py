@@ -14,7 +14,7 @@ from gitnomic.model.config import ForgeConfig
 from gitnomic.model.effects import Said
 from gitnomic.model.problem import Unavailable
 from gitnomic.model.record import Record
-from gitnomic.referee.clone import remote_url
+from gitnomic.referee.clone import Clone, remote_url
 from gitnomic.referee.hosting import first_run
 from gitnomic.referee.hosting.host import Host
 from gitnomic.referee.sync import Sync
@@ -71,7 +71,7 @@ def sync(
     run = Sync(root, connect(where, secret), secret, os.environ, dry_run)
     report = run.report
     try:
-        if set_up and not dry_run and first_run.is_due(root):
+        if set_up and not dry_run and first_run.is_due(root) and not _is_live(run):
             host = Host(where, run.forge, administer(where, secret), secret)
             report.warnings += first_run.set_up(host, root, context.now())
         run.sync()
@@ -83,12 +83,25 @@ def sync(
             output.hint(f"would {deed}" if dry_run else str(deed))
         for warning in report.warnings:
             output.line(f"warning: {_for_a_log(warning)}", err=True, fg="yellow")
-    if report.waiting is not None:
+    if report.is_live:
+        output.line(
+            "This game is hosted live, and the server is its one referee. Nothing was done."
+        )
+        output.hint(
+            "To hand it back to `sync`, stop the server and run `gitnomic host --hand-back`."
+        )
+    elif report.waiting is not None:
         output.line("What follows rolls dice, and waits for a round of the beacon.")
     elif not (report.records or report.deeds or report.pushed):
         output.line("Nothing new.")
     if dry_run:
         output.line("This was a dry run: nothing was pushed or posted.")
+
+
+def _is_live(run: Sync) -> bool:
+    clone = Clone(run.root, run.forge.web_url, run.token)
+    clone.fetch()
+    return clone.is_hosted_live()
 
 
 def _tell(record: Record) -> None:

@@ -89,7 +89,11 @@ NAMES = {
         "without_strangers": "referee.plan.planning",
         "work_off": "compat.desk",
     },
-    "referee.run": {"Run": "referee.sync:Sync"},
+    "referee.run": {
+        "Run": "referee.sync:Sync",
+        "Batch": "referee.events",
+        "SEALED": "store.state_files",
+    },
     "referee.sightings": {"refresh": "compat.desk"},
     "sandbox.program": {"Entry": "sandbox.program:EntryPoint"},
     "site.chart": {"Line": "site.chart:Series"},

@@ -16,12 +16,16 @@ QUICKNET_KEY = (
 
 
 class ForgeConfig(Struct, frozen=True, forbid_unknown_fields=True):
-    """`issue` is the number of the pinned issue for commands."""
+    """`issue` is the number of the pinned issue for commands.
+
+    While `live` is set, `gitnomic host` is the game's one referee, and `sync` does nothing.
+    """
 
     kind: Literal["github", "gitea"] = "github"
     url: str = ""
     repo: str = ""
     issue: int = 0
+    live: bool = False
 
 
 class DiceConfig(Struct, frozen=True, forbid_unknown_fields=True):

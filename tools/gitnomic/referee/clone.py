@@ -7,6 +7,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from gitnomic.formats import settings
+from gitnomic.formats.text import decode
+from gitnomic.model.config import Config
 from gitnomic.model.problem import Invalid, Problem, Unavailable
 from gitnomic.store import landing, state_files
 from gitnomic.store.committer import Committer
@@ -54,7 +56,7 @@ class Clone:
         remote, forge = urlsplit(url), urlsplit(web_url)
         self._options: tuple[str, ...] = ()
         self._env: dict[str, str] = {}
-        if (remote.scheme, remote.netloc) == (forge.scheme, forge.netloc):
+        if web_url and (remote.scheme, remote.netloc) == (forge.scheme, forge.netloc):
             # The first setting empties the list, so that no other helper stores the token.
             key = f"credential.{remote.scheme}://{remote.netloc}.helper"
             self._options = ("-c", f"{key}=", "-c", f"{key}={_HELPER}")
@@ -111,8 +113,24 @@ class Clone:
 
     def update(self) -> bool:
         """Brings the checkout up to `origin`. True if it has commits of its own to push."""
-        landing.recover(self.repo)
         self.fetch()
+        return self.catch_up()
+
+    def is_hosted_live(self) -> bool:
+        """By the settings that `origin` had at the last fetch, whatever this checkout says."""
+        if self.upstream and self.repo.entries(self.upstream, settings.FILE):
+            # Settings that cannot be read are reported once they are checked out.
+            with suppress(Invalid):
+                return self.settings_in(self.upstream).forge.live
+        return False
+
+    def settings_in(self, commit: str) -> Config:
+        data = self.repo.blob(f"{commit}:{settings.FILE}")
+        return settings.read_config(decode(data, settings.FILE))
+
+    def catch_up(self) -> bool:
+        """As `update`, with what the last fetch brought."""
+        landing.recover(self.repo)
         require_main(self.repo)
         head = self.repo.text("rev-parse", "HEAD")
         if head == self.upstream or not self.upstream:

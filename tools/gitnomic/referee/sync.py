@@ -6,49 +6,32 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from msgspec.structs import replace
-
-from gitnomic.beacon import archive, rounds
-from gitnomic.beacon.client import fetch
 from gitnomic.chat.connect import channels
 from gitnomic.forges.interface import PAGE, Forge, Upkeep
 from gitnomic.forges.snapshot import Account
 from gitnomic.forges.transport import Denied
 from gitnomic.model.game import Game
-from gitnomic.model.problem import Invalid, Problem, Unavailable
-from gitnomic.model.proposal import Proposal
+from gitnomic.model.problem import Invalid, Unavailable
 from gitnomic.model.record import Record
-from gitnomic.play.reading import proposal_numbered
-from gitnomic.play.recorder import Seeds, seeds_for
 from gitnomic.play.runner import Engine, Runner
-from gitnomic.play.table import Table
-from gitnomic.referee.clone import Clone, Declined, Outrun
-from gitnomic.referee.events import Agenda, Batch, identity_of
-from gitnomic.referee.memory import Memory, encode, memory_files, read_file, read_memory
+from gitnomic.referee.clone import Clone, Outrun
+from gitnomic.referee.events import Agenda, identity_of
+from gitnomic.referee.memory import Memory, read_memory
 from gitnomic.referee.observe.observation import Observation, observe
 from gitnomic.referee.observe.reading import Reader
 from gitnomic.referee.pace import Pace
-from gitnomic.referee.perform import announce, marks, merging, tampering, writeback, writes
+from gitnomic.referee.perform import announce, marks, tampering, writeback, writes
 from gitnomic.referee.perform.previews import Previewer
 from gitnomic.referee.plan import agenda, upkeep
-from gitnomic.referee.plan.planning import SyncPlan, make_plan
-from gitnomic.referee.plan.sifting import Sieve, Stopping
+from gitnomic.referee.plan.planning import SyncPlan
+from gitnomic.referee.plan.sifting import Sieve
+from gitnomic.referee.scribe import Paused, Scribe, Unfinished, sealed_batch
 from gitnomic.referee.wording import markup
 from gitnomic.store import landing
-from gitnomic.store.committer import TooLarge
 from gitnomic.store.files import read_config
-from gitnomic.store.state_files import SEALED
 from gitnomic.store.store import Store
 
 _STARTS = 8
-
-
-class _Unfinished(Exception):
-    """Only a part of what is due has been pushed, or none, and there is a next part to try."""
-
-
-class _Paused(Exception):
-    """A long run has pushed what it has, and goes on if it has time."""
 
 
 @dataclass
@@ -61,6 +44,8 @@ class Report:
     pushed: bool = False
     # In a dry run, how many events would have to wait for the beacon; None if none would.
     waiting: int | None = None
+    # Set if it did nothing, because a live server is the game's referee.
+    is_live: bool = False
 
 
 @dataclass
@@ -82,23 +67,26 @@ class Sync:
     _openings: dict[int, Game] = field(default_factory=dict)
 
     def sync(self) -> Report:
-        self._clone = Clone(self.root, self.forge.web_url, self.token)
+        clone = Clone(self.root, self.forge.web_url, self.token)
+        with Runner() as runner, landing.locked(self.root):
+            return self._run(clone, runner)
+
+    def _run(self, clone: Clone, runner: Engine) -> Report:
+        self._clone, self._runner, self._previewer = clone, runner, Previewer(runner)
         self._sieve, starts = Sieve(), 0
-        with Runner() as self._runner, landing.locked(self.root):
-            self._previewer = Previewer(self._runner)
-            while starts < _STARTS:
-                try:
-                    if self._start():
-                        return self.report
-                except Outrun:
-                    pass
-                except _Unfinished:
-                    continue
-                except _Paused:
-                    if self.pace.is_over:
-                        return self._hand_over()
-                    continue
-                starts += 1
+        while starts < _STARTS:
+            try:
+                if self._start():
+                    return self.report
+            except Outrun:
+                pass
+            except Unfinished:
+                continue
+            except Paused:
+                if self.pace.is_over:
+                    return self._hand_over()
+                continue
+            starts += 1
         hint = "Nothing is lost: the next run carries on from here."
         raise Unavailable("the main branch kept moving while the referee worked", hint)
 
@@ -112,20 +100,20 @@ class Sync:
 
     def _start(self) -> bool:
         """Goes through everything once. False if there is reason to go through it again."""
-        ahead = self._clone.update()
-        self._config = config = read_config(self.root)
+        self._clone.fetch()
+        if self._clone.is_hosted_live():
+            self.report.is_live = True
+            return True
+        ahead = self._clone.catch_up()
+        self._read_settings()
         try:
             store = self._clone.open()
         except Invalid as invalid:
             if not (self.dry or ahead):
-                tampering.report(self.forge, self._clone, config, invalid.problems)
+                tampering.report(self.forge, self._clone, self._config, invalid.problems)
             raise
         memory = read_memory(self.root, store.game)
-        batch = read_file(self.root, SEALED, Batch)
-        if batch and store.game.seq + 1 != batch.first + batch.done:
-            message = "the game was played from a clone while these moves waited for their dice"
-            hint = "That would change the rolls. Undo those commits with `git revert`."
-            raise Invalid(Problem(message, SEALED, 1, hint))
+        batch = sealed_batch(self.root, store.game)
         if ahead and not self.dry:
             self._clone.push(store.head or "HEAD")
         if self._sieve.needs_control:
@@ -136,13 +124,10 @@ class Sync:
             if self.dry:
                 self.report.waiting = len(batch.agenda.events)
             else:
-                self._roll(store, memory, batch)
+                self._scribe.roll(store, memory, batch)
             return self.dry
-        reader = Reader(self._runner, self._plays(store, memory))
-        seen = observe(self.forge, self._clone, memory, self.sleep, reader)
-        self._warn(seen.snapshot.warnings)
-        todo = self._prepare(store, memory, seen)
-        plan = self._plan(store, memory, todo, seeds_for(config.dice))
+        seen = self._observe(store, memory)
+        plan = self._scribe.plan(store, memory, self._prepare(store, memory, seen))
         if self.dry:
             self.report.records = plan.records
             self.report.waiting = None if plan.finished else len(plan.agenda.events)
@@ -150,21 +135,56 @@ class Sync:
             seen = self._with_previews(plan.game, plan.memory, seen.after(plan.agenda))
             self.report.deeds = list(writes.deeds(plan.game, plan.memory, seen))
             return True
+        if plan.finished or plan.paused:
+            self._commit(store, plan, seen)
+        else:
+            plan = self._scribe.roll(store, plan.memory, self._scribe.seal(store, plan))
+        return self._follow_up(store, plan, seen)
+
+    def _read_settings(self) -> None:
+        self._config = read_config(self.root)
+        self._scribe = Scribe(
+            self._clone,
+            self._runner,
+            self._config,
+            self.forge.repo.partition("/")[0],
+            self.now,
+            self.sleep,
+            self._sieve,
+            None if self.dry else self.pace,
+            self._note_commit,
+        )
+
+    def _observe(self, store: Store, memory: Memory) -> Observation:
+        reader = Reader(self._runner, self._plays(store, memory))
+        seen = observe(self.forge, self._clone, memory, self.sleep, reader)
+        self._warn(seen.snapshot.warnings)
+        return seen
+
+    def _commit(self, store: Store, plan: SyncPlan, seen: Observation) -> None:
         if plan.paused:
             agenda.put_back(plan.memory, plan.agenda.events, seen.snapshot)
-        if plan.finished or plan.paused:
-            # Unless what has been dealt with is remembered, the rest is never reached.
-            is_part = plan.paused or seen.is_partial
-            self._commit(store, plan, {}, is_part or self._has_own_news(plan.memory, seen))
-            self._sieve.passed(for_good=plan.finished)
-        else:
-            plan = self._roll(store, plan.memory, self._seal(store, plan))
-        if todo.partial:
-            raise _Unfinished
+        # Unless what has been dealt with is remembered, the rest is never reached.
+        is_part = plan.paused or seen.is_partial
+        self._scribe.commit(store, plan, {}, is_part or self._has_own_news(plan.memory, seen))
+        self._sieve.passed(for_good=plan.finished)
+
+    def _note_commit(self, plan: SyncPlan) -> None:
+        if self._sieve.keeping.stopped is not None:
+            self._warn(["rule code was stopped, because the forge would not store what it did"])
+        self._lessons, self._marks = writes.Result(), None
+        self._openings |= plan.openings
+        self.report.pushed = True
+        self.report.records += plan.records
+
+    def _follow_up(self, store: Store, plan: SyncPlan, seen: Observation) -> bool:
+        """Performs a committed plan, unless there is more to play first."""
+        if plan.agenda.partial:
+            raise Unfinished
         if plan.paused or seen.is_partial:
             if self.pace.is_over:
                 self._perform(store, plan.memory, seen.after(plan.agenda))
-            raise _Paused
+            raise Paused
         unread = (
             seen.snapshot.pulls[n].author for n, found in seen.contents.items() if found.unread
         )
@@ -173,7 +193,7 @@ class Sync:
         return self._perform(store, plan.memory, seen.after(plan.agenda))
 
     def _plays(self, store: Store, memory: Memory) -> Callable[[Account], bool]:
-        table = self._table(store, memory, seeds_for(self._config.dice))
+        table = self._scribe.table(store, memory)
         return lambda account: not account.bot and table.identify(identity_of(account)).playing
 
     def _with_previews(self, game: Game, memory: Memory, seen: Observation) -> Observation:
@@ -183,29 +203,6 @@ class Sync:
 
     def _warn(self, warnings: Iterable[str]) -> None:
         self.report.warnings = list(dict.fromkeys([*self.report.warnings, *warnings]))
-
-    def _table(self, store: Store, memory: Memory, seeds: Seeds) -> Table:
-        engine: Engine = self._runner
-        return Table(
-            store.game,
-            engine if self._sieve.keeping.stopped is None else Stopping(engine, self._sieve),
-            self._config,
-            store=store,
-            seeds=seeds,
-            owner=self.forge.repo.partition("/")[0],
-            pin=memory.pin,
-        )
-
-    def _plan(self, store: Store, memory: Memory, todo: Agenda, seeds: Seeds) -> SyncPlan:
-        game, table = store.game, self._table(store, memory, seeds)
-        # The host may have decided a proposal from a clone, with `gitnomic do`.
-        elsewhere = [
-            proposal_numbered(self.root, game, tracked.number)
-            for tracked in memory.pulls.values()
-            if tracked.number and not tracked.outcome and tracked.number not in game.proposals
-        ]
-        is_enough = bool if self.dry else self.pace.stint(table)
-        return make_plan(table, memory, todo, elsewhere, self._sieve.dues, is_enough)
 
     def _prepare(self, store: Store, memory: Memory, seen: Observation) -> Agenda:
         snapshot, game, lessons = seen.snapshot, store.game, self._lessons
@@ -230,76 +227,6 @@ class Sync:
         backlog = len(passed if self.report.pushed else talk) > PAGE
         backlog |= sum(issue.time < memory.cursor for issue in snapshot.openings) > PAGE
         return backlog or bool(lessons.voices or lessons.abandoned) or self._marks is not None
-
-    def _commit(
-        self, store: Store, plan: SyncPlan, extra: dict[str, bytes | None], anyway: bool = False
-    ) -> None:
-        stretches, memory, keeping = plan.stretches, plan.memory, self._sieve.keeping
-        # A part is cleared only if the forge has seen all that it adds, even a mere reply.
-        is_on_trial = plan.agenda.partial and memory.outbox
-        if not (stretches or extra or anyway or plan.has_learnt or is_on_trial):
-            return
-        parents = merging.second_parents(self._clone, plan) if keeping.merges else {}
-        for pull, head in parents.items():
-            memory.pulls[pull].merged, memory.pulls[pull].merged_at = head, plan.agenda.time
-        for stretch in () if keeping.trimmings else stretches:
-            stretch.message = f"Log up to record {stretch.game.seq}"
-        memory.seq = plan.game.seq if stretches else memory.seq
-        files = memory_files(self.root, memory) | extra
-
-        def second_parent(proposal: Proposal) -> str | None:
-            return parents.get(memory.pull_of(proposal))
-
-        subject = "Seal moves for the beacon" if extra.get(SEALED) else "Keep the referee's place"
-        try:
-            if stretches:
-                stretches[-1].extra |= files
-                store.commit(stretches, second_parent)
-            else:
-                store.commit_files(files, subject, plan.agenda.time)
-        except (Declined, TooLarge):
-            if self._sieve.declined(plan.dues):
-                raise _Unfinished from None
-            raise
-        if keeping.stopped is not None:
-            self._warn(["rule code was stopped, because the forge would not store what it did"])
-        self._lessons, self._marks = writes.Result(), None
-        self._openings |= plan.openings
-        self.report.pushed = True
-        self.report.records += plan.records
-
-    def _seal(self, store: Store, plan: SyncPlan) -> Batch:
-        """Pushes what is left of the agenda, with a round that does not exist yet."""
-        beacon = self._config.beacon
-        number = rounds.round_after(beacon, max(self.now(), plan.agenda.time) + beacon.lead)
-        batch = Batch(number, plan.game.seq + 1, plan.agenda)
-        self._commit(store, plan, {SEALED: encode(batch)})
-        self._sieve.passed(for_good=False)
-        return batch
-
-    def _roll(self, store: Store, memory: Memory, batch: Batch) -> SyncPlan:
-        signature = fetch(self._config.beacon, batch.round, self.now(), self.sleep)
-        whole, part = batch.agenda, self._sieve.cut(batch.agenda.events)
-        plan = self._plan(
-            store,
-            memory,
-            whole.part(part),
-            lambda seq: rounds.seed(batch.round, signature, seq - batch.first),
-        )
-        signed = archive.Signed(batch.first, batch.round, signature)
-        kept = {} if batch.done else archive.stored(self.root, signed)
-        # With the first commit, so that every commit on main verifies.
-        for stretch in plan.stretches[:1]:
-            stretch.extra |= kept
-        events = [*plan.agenda.events, *part.later]
-        rest = replace(plan.agenda, events=events, time=whole.time, partial=whole.partial)
-        left = replace(batch, agenda=rest, done=plan.game.seq + 1 - batch.first)
-        is_left = part.is_partial or plan.paused
-        self._commit(store, plan, kept | {SEALED: encode(left) if is_left else None})
-        self._sieve.passed(for_good=not plan.paused)
-        if is_left:
-            raise _Paused if plan.paused else _Unfinished
-        return plan
 
     def _perform(self, store: Store, memory: Memory, seen: Observation) -> bool:
         result, hall, kept = writes.Result(), memory.hall, memory.marks

@@ -14,9 +14,10 @@ from gitnomic.beacon import archive
 from gitnomic.beacon.rounds import due
 from gitnomic.model import clock
 from gitnomic.model.config import BeaconConfig, DiceSource
-from gitnomic.model.inputs import Due, Edit, Refused
+from gitnomic.model.inputs import Due, Edit, Input, Refused
 from gitnomic.model.problem import Problem
 from gitnomic.model.record import Record
+from gitnomic.play.checks.requests import Requests, SealedEvent
 from gitnomic.store.history import History
 from gitnomic.store.state_files import SEALED
 
@@ -27,6 +28,7 @@ _HINT = f"`git log -p -- {SEALED}` shows each batch as it was sealed."
 
 class _Agenda(Struct, frozen=True):
     time: int
+    events: tuple[SealedEvent, ...] = ()
 
 
 class Sealed(Struct, frozen=True):
@@ -60,9 +62,11 @@ class Batches:
         self._rolled = archive.batches(root)
         self._firsts = [signed.first for signed in self._rolled]
         self._uses = Counter(signed.round for signed in self._rolled)
-        # The first record of the latest batch, and the first since that no sync could have sealed.
+        # The first record of the latest batch, and the first since that cannot have been sealed.
         self._opening: Record | None = None
         self._intruder = 0
+        # What a live server sealed in that batch; None if this copy lacks the commit.
+        self._requests: Requests | None = Requests()
         self._is_checked = False
         self._unseen = 0
 
@@ -75,9 +79,14 @@ class Batches:
         place, given = bisect_right(self._firsts, record.seq), record.input
         batch = self._rolled[place - 1] if place else None
         if batch and batch.first == record.seq:
+            if self._owed:
+                return f"the move {self._owed} was sealed in the batch before, and never played"
             self._opening, self._intruder, self._is_checked = record, 0, False
-        if not (self._intruder or given.account or isinstance(given.move, Due | Edit)):
-            self._intruder = record.seq
+            self._requests = self._requests_in(batch)
+        if not (isinstance(given.move, Due | Edit) or self._was_sealed(given)):
+            if self._owed:
+                return f"it has the place of the move {self._owed}, which was sealed"
+            self._intruder = self._intruder or record.seq
         if not (source and record.dice and record.dice.seed.source == "beacon"):
             return ""
         beacon = source.beacon
@@ -94,6 +103,21 @@ class Batches:
         if self._intruder:
             return f"record {self._intruder} was slipped into its batch, which shifts its dice"
         return self._against_history(record, batch, opening, beacon)
+
+    @property
+    def _owed(self) -> str:
+        return self._requests.owed if self._requests else ""
+
+    def _requests_in(self, batch: archive.Signed) -> Requests | None:
+        if sealed := self._sealed.get((batch.first, batch.round)):
+            return Requests(sealed.agenda.events)
+        return Requests() if self._history.covers(batch.first) else None
+
+    def _was_sealed(self, given: Input) -> bool:
+        """A move from the forge is taken at its word here, and is for an audit to check."""
+        if self._requests is None:
+            return bool(given.account or given.origin)
+        return self._requests.tick_off(given) if self._requests.are_any else bool(given.account)
 
     def _is_shared(self, batch: archive.Signed) -> bool:
         """Two beacons may each have a round of that number."""
@@ -129,6 +153,9 @@ class Batches:
                 self._notes.append(f"record {one.first}: round {one.round} was named, and not used")
         rolled = {(signed.first, signed.round) for signed in self._rolled}
         waiting = list(self._sealed)[-1:] if (self._root / SEALED).exists() else []
+        if self._owed and not (waiting and waiting[0] in rolled):
+            message = f"the move {self._owed} was sealed in the last batch, and never played"
+            yield Problem(message, archive.FOLDER, 1, _HINT)
         for first, number in self._sealed:
             if (first, number) not in rolled and ((first, number) not in waiting or first <= last):
                 message = (
