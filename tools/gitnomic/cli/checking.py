@@ -56,7 +56,7 @@ def check(
             else:
                 game = reading.current(root)
                 read = offered(source, branch, game, with_needs)
-                game, result, found = checking.of_proposal(
+                game, result, found, _ = checking.of_proposal(
                     runner, game, config, read, name, context.now()
                 )
                 problems += found

@@ -10,11 +10,13 @@ from gitnomic.engine.outline import Trial
 from gitnomic.model.config import Config
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem, errors
-from gitnomic.play import moves, rehearsing
+from gitnomic.model.proposal import Draft
+from gitnomic.model.values import Json
+from gitnomic.play import moves, offers, rehearsing
 from gitnomic.play.runner import Engine
 from gitnomic.play.trial import examples_of, trial
 from gitnomic.play.trying.admission import objections
-from gitnomic.views import examples, failures
+from gitnomic.views import examples, failures, json_output
 
 
 class Checked(NamedTuple):
@@ -23,6 +25,30 @@ class Checked(NamedTuple):
     game: Game
     trial: Trial
     problems: list[Problem]
+    # None if it could not be read.
+    draft: Draft | None = None
+
+    @property
+    def document(self) -> dict[str, Json]:
+        """What `check --json` prints."""
+        return json_output.checked(self.problems) | {"examples": self.trial.examples}
+
+
+def of_text(
+    engine: Engine,
+    game: Game,
+    config: Config,
+    text: str,
+    author: str,
+    now: int,
+    with_needs: bool = False,
+) -> Checked:
+    """For a text that may be anyone's, and so is read under the sandbox's limits."""
+    try:
+        read = offers.read_safely(engine, game, text, with_needs)
+        return of_proposal(engine, game, config, read, author, now)
+    except Invalid as invalid:
+        return Checked(game, Trial(), list(invalid.problems))
 
 
 def of_proposal(
@@ -38,7 +64,7 @@ def of_proposal(
     result = engine.ask(trial, begun, draft, author)
     problems += result.problems
     if errors(problems):
-        return Checked(begun, result, problems)
+        return Checked(begun, result, problems, draft)
     now = game.time if config.dice.source == "rehearsal" else now
     if author or game.phase == "playing":
         problems += engine.ask(objections, game, draft, author, now)
@@ -48,7 +74,7 @@ def of_proposal(
         problems += [replace(problem, warning=True) for problem in found]
     problems += map(failures.in_trial, result.faults)
     problems += [examples.problem(played) for played in result.examples if played.failure]
-    return Checked(begun, result, problems)
+    return Checked(begun, result, problems, draft)
 
 
 def of_game(engine: Engine, game: Game) -> Iterator[Problem]:

@@ -36,6 +36,8 @@ class Message:
     overheard: bool = False
     # Why these may not be the words that were sent at that time, if they may not.
     doubt: str = ""
+    # Set for someone who came by a link that is open to all.
+    uninvited: bool = False
 
     @cached_property
     def lines(self) -> tuple[CommandLine, ...]:
@@ -60,6 +62,7 @@ class Request:
     about: int | None = None
     overheard: bool = False
     turned_down: str = ""
+    uninvited: bool = False
 
     @property
     def proposes(self) -> bool:
@@ -107,6 +110,7 @@ def split(
             message.about,
             message.overheard,
             line.withheld,
+            message.uninvited,
         )
         for place, line in enumerate(lines)
     ]

@@ -47,8 +47,8 @@ def offer(engine: Engine, game: Game, text: str, block: str, is_playing: bool) -
         )
         return Offer(_refused(text, reason))
     source = f"library:{options.library}" if options.library else block
-    read = engine.ask(_read, game, source, options.with_needs)
     try:
+        read = read_safely(engine, game, source, options.with_needs)
         draft = moves.complete(read, engine, game) if read[0].changes else read[0]
     except Invalid as found:
         return invalid(text, found.problems)
@@ -57,16 +57,25 @@ def offer(engine: Engine, game: Game, text: str, block: str, is_playing: bool) -
     return Offer(Propose(draft, options.revises), tuple(read[1][:_MOST_PROBLEMS]))
 
 
-def _read(indexer: Indexer, game: Game, source: str, with_needs: bool) -> moves.Read:
+def read_safely(engine: Engine, game: Game, source: str, with_needs: bool) -> moves.Read:
     """In the child, as a pull request is read, since some Markdown takes a parser very long."""
+    draft, problems = engine.ask(_read, game, source, with_needs)
+    if draft is None:
+        raise Invalid(*problems)
+    return draft, problems
+
+
+def _read(
+    indexer: Indexer, game: Game, source: str, with_needs: bool
+) -> tuple[Draft | None, list[Problem]]:
     try:
         with indexer.sandbox.working("read"):
             return moves.draft_of_text(source, game, with_needs)
     except Invalid as found:
-        return _NOTHING, list(found.problems)
+        return None, list(found.problems)
     except Overrun:
         message = "this takes too long, or too much memory, to read"
-        return _NOTHING, [Problem(message, moves.TYPED, 1, "Split it into several proposals.")]
+        return None, [Problem(message, moves.TYPED, 1, "Split it into several proposals.")]
 
 
 def invalid(text: str, problems: Iterable[Problem]) -> Offer:

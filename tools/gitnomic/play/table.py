@@ -1,6 +1,6 @@
 """The one path for every move: split, parse, identify, step, and decide what is logged."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -42,6 +42,10 @@ _LONGEST_WAIT = 100 * 366 * clock.DAY
 KERNEL = Identity("")
 
 
+class NoDice(Invalid):
+    """A move rolls, and the dice come from the beacon, so it must be sealed first."""
+
+
 @dataclass(frozen=True)
 class Outcome:
     """`record` is the input's own. `records` has it in order with all that fell due around it."""
@@ -73,10 +77,12 @@ class Table:
         rules: Sequence[Rule] = (),
         owner: str = "",
         pin: Pin | None = None,
+        origins: Container[str] | None = None,
     ) -> None:
         """With no `now`, messages bring their own time. With no `store`, /start takes `rules`.
 
-        `owner` is the referee if neither the settings nor the game name one.
+        `owner` is the referee if neither the settings nor the game name one. A caller who knows
+        which `origins` the log holds spares the table a search of it for any other.
         """
         self.engine, self.config, self.store = engine, config, store
         self.pin, self.doorway = pin, Doorway({})
@@ -85,7 +91,7 @@ class Table:
         referee = config.referee or game.referee or owner
         self.recorder = Recorder(game, engine, seeds or seeds_for(config.dice), referee)
         self.recorder.source = config.dice_source
-        self._now, self._rules = now, tuple(rules)
+        self._now, self._rules, self._origins = now, tuple(rules), origins
         self._is_untangled = store is None
 
     @property
@@ -177,7 +183,8 @@ class Table:
         """What the log has of the message with that origin."""
         if not origin:
             return []
-        stored = log.from_origin(self.store.root, origin, sent or 0) if self.store else []
+        store = self.store if self._origins is None or origin in self._origins else None
+        stored = log.from_origin(store.root, origin, sent or 0) if store else []
         fresh = [record for record in self.unsaved if record.input.is_from(origin)]
         return [Outcome(record, [record], repeated=True) for record in (*stored, *fresh)]
 
@@ -298,6 +305,9 @@ class Table:
             for part in (composed(clean(request.text)), clean(request.attachment))
         )
         verb = verb_of(text)
+        if verb == "start" and request.uninvited and not self.referee:
+            # With no referee named, starting the game would make them its referee.
+            return _refusal(text, "Only the referee can do that."), time
         if verb == "start" and self.game.phase == "lobby":
             return self._start(text, request.origin), time
         if verb == "wait" and self._now and self.config.dice.source == "rehearsal":
@@ -350,7 +360,7 @@ def _dice_at_hand() -> Iterator[None]:
         yield
     except NeedsDice:
         hint = "Give the command in a comment on the forge."
-        raise Invalid(Problem("this game's dice come from the beacon", hint=hint)) from None
+        raise NoDice(Problem("this game's dice come from the beacon", hint=hint)) from None
 
 
 @contextmanager
