@@ -40,14 +40,14 @@ def duties(game, name):
 
 def test_duties_follow_the_turn_and_the_vote(new_game):
     game = new_game(players=["ann", "bob"], start="/start order=ann,bob")
-    assert (duties(game, "ann"), duties(game, "bob")) == ([("rule", [])], [])
+    assert (duties(game, "ann"), duties(game, "bob")) == ([("rule", ["/propose", "/pass"])], [])
     assert "Take your turn" in game.cli("show", "ann").stdout
     game.propose("ann", "## Once\n\nBake a cake.")
     assert duties(game, "ann") == []
     assert duties(game, "bob") == [("vote", ["/vote 1 for", "/vote 1 against"])]
     game.vote_through(1)
     assert duties(game, "ref") == [("task", ["/done 1"])]
-    assert duties(game, "bob") == [("rule", [])]
+    assert duties(game, "bob") == [("rule", ["/propose", "/pass"])]
 
 
 @pytest.mark.parametrize(

@@ -44,4 +44,4 @@ def has(table, player):
 def duties(table, player, title):
     """What the rule of that title asks of them."""
     asked = table.runner.ask(queries.duties, table.game, [player])[player]
-    return [text for key, text in asked if table.game.rules[key].title == title]
+    return [one.text for one in asked if table.game.rules[one.rule].title == title]

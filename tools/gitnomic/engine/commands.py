@@ -18,7 +18,7 @@ from gitnomic.engine.actions import Actor
 from gitnomic.engine.index import Index
 from gitnomic.engine.run import Run, refuse
 from gitnomic.formats.ballots import Spoken
-from gitnomic.formats.usage import Signature, read_usage
+from gitnomic.formats.usage import Form, Signature, as_vote, read_usage
 from gitnomic.model.display import TablePanel, Usage
 from gitnomic.model.effects import Said
 from gitnomic.model.inputs import Command
@@ -254,23 +254,36 @@ def defining(index: Index, verb: str) -> list[Kernel]:
     return [] if actions.defining(index, verb) else _BY_VERB.get(verb, [])
 
 
-def usages(index: Index, shared: bool = True) -> list[Usage]:
+def forms(index: Index, shared: bool = True) -> list[Form]:
     """Every command that can be given: the rules' first, then the kernel's."""
     dead = [hook for hook, _ in reach.unreachable(index, shared)]
     found = [
-        Usage(hook.signature.shown, hook.entry.help, hook.entry.who, hook.rule.key)
+        Form(hook.signature, hook.entry.help, hook.entry.who, hook.rule.key)
         for hook in index.actions
         if hook.signature and hook not in dead
     ]
     found += [
-        Usage(hook.signature.shown, hook.entry.help, "players", hook.rule.key)
+        Form(as_vote(hook.signature), hook.entry.help, "players", hook.rule.key)
         for hook in index.choices.values()
         if hook.signature
     ]
-    for verb in _BY_VERB:
-        for kernel in defining(index, verb):
-            who = "referee" if verb == "adjust" else kernel.who.replace("outsiders", "anyone")
-            found.append(Usage(kernel.signature.shown, kernel.help, who))
+    for kernel in (kernel for verb in _BY_VERB for kernel in defining(index, verb)):
+        found.append(
+            Form(kernel.signature, kernel.help, kernel.who, "", kernel.phases, kernel.since)
+        )
+    return found
+
+
+def usages(index: Index, shared: bool = True) -> list[Usage]:
+    """The same as help shows them, with those that the table deals with."""
+
+    def who(form: Form) -> str:
+        if form.rule:
+            return form.who
+        is_books = form.signature.verb == "adjust"
+        return "referee" if is_books else form.who.replace("outsiders", "anyone")
+
+    found = (Usage(f.signature.shown, f.help, who(f), f.rule) for f in forms(index, shared))
     return [*found, *_FRONT_ENDS_OWN]
 
 

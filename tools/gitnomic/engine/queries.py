@@ -5,10 +5,11 @@ from collections.abc import Container, Sequence
 from msgspec.structs import replace
 
 from gitnomic.engine import amend, commands, gate, parser, reach, script_api, script_values
-from gitnomic.engine.index import Hook, Indexer
+from gitnomic.engine.index import Hook, Index, Indexer
 from gitnomic.engine.run import Refuse, Run
 from gitnomic.formats.ballots import Spoken
-from gitnomic.model.display import Usage, View
+from gitnomic.formats.usage import Form
+from gitnomic.model.display import Asked, Usage, View
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Problem
 from gitnomic.model.record import Fault
@@ -22,6 +23,13 @@ _DUTY_LENGTH = 300
 
 def usages(indexer: Indexer, game: Game) -> list[Usage]:
     return commands.usages(indexer.index(game.rules), gate.terms_now(game).shared_commands)
+
+
+def forms(indexer: Indexer, game: Game) -> list[Form]:
+    """The commands that this game has. In the lobby no rule's code runs."""
+    index = Index() if game.phase == "lobby" else indexer.index(game.rules)
+    found = commands.forms(index, gate.terms_now(game).shared_commands)
+    return [form for form in found if form.since <= gate.format_now(game)]
 
 
 def printed(indexer: Indexer, game: Game) -> list[str]:
@@ -43,10 +51,8 @@ def is_offered(indexer: Indexer, game: Game, spoken: Spoken) -> bool:
     return commands.UNVOTE in commands.defining(index, "unvote") and gate.has(game, commands.UNVOTE)
 
 
-def duties(
-    indexer: Indexer, game: Game, players: Sequence[str]
-) -> dict[str, list[tuple[str, str]]]:
-    """What the rules ask of each player now, with each rule's key. A fault asks nothing."""
+def duties(indexer: Indexer, game: Game, players: Sequence[str]) -> dict[str, list[Asked]]:
+    """What the rules ask of each player now. A fault asks nothing."""
     run = Run(game, None, indexer, script_api.call)
     run.unstoppable = True
     hooks = run.hooks("answer_duties") if game.phase == "playing" else []
@@ -54,13 +60,23 @@ def duties(
     for player in players:
         indexer.sandbox.begin(indexer.sandbox.killed)
         answers = ((hook, run.attempt(hook, [player], True, _sentences)) for hook in hooks)
-        found[player] = [(hook.rule.key, text) for hook, texts in answers for text in texts or ()]
+        found[player] = [Asked(hook.rule.key, *one) for hook, some in answers for one in some or ()]
     return found
 
 
-def _sentences(value: Json) -> list[str]:
+def _sentences(value: Json) -> list[tuple[str, tuple[str, ...]]]:
     items = value if isinstance(value, list) else [value]
-    return [script_values.text(item, "a duty")[:_DUTY_LENGTH] for item in items[:_MOST_DUTIES]]
+    return [
+        _duty(item if isinstance(item, dict) else {"text": item}) for item in items[:_MOST_DUTIES]
+    ]
+
+
+def _duty(item: dict[str, Json]) -> tuple[str, tuple[str, ...]]:
+    ways = item.get("commands", [])
+    if item.keys() - {"text", "commands"} or not isinstance(ways, list):
+        raise ValueError('a duty is a sentence, or dict(text = "…", commands = ["/…"])')
+    text, *lines = (script_values.text(part, "a duty") for part in (item.get("text"), *ways))
+    return text[:_DUTY_LENGTH], tuple(line[:_DUTY_LENGTH] for line in lines[:_MOST_DUTIES])
 
 
 def views(indexer: Indexer, game: Game) -> list[View]:

@@ -41,6 +41,8 @@ class Signature:
     slots: tuple[Slot, ...]
     shown: str
     regex: re.Pattern[str] | None = None
+    # A pattern's fixed text: before each argument, and after the last.
+    literals: tuple[str, ...] = ()
 
     @property
     def arity(self) -> int:
@@ -55,6 +57,19 @@ class Signature:
     @property
     def has_a_choice_of_one(self) -> bool:
         return any(slot.name and len(slot.choices) == 1 for slot in self.slots)
+
+
+@dataclass(frozen=True)
+class Form:
+    """A command, with who may give it and when. `rule` is a key, or nothing for the kernel."""
+
+    signature: Signature
+    help: str
+    who: str
+    rule: str = ""
+    phases: tuple[str, ...] = ("playing",)
+    # The first format that has it.
+    since: int = 1
 
 
 def _meant_type(kind: str) -> str:
@@ -106,6 +121,12 @@ def read_choice(usage: str) -> Signature:
     return Signature(name, signature.slots, f"/vote N {signature.shown[1:]}")
 
 
+def as_vote(choice: Signature) -> Signature:
+    """The usage of `/vote` that casts a choice."""
+    slots = (Slot("n", "int"), Slot("", choices=(choice.verb,)), *choice.slots)
+    return Signature("vote", slots, choice.shown)
+
+
 def read_pattern(pattern: str, name: str) -> Signature:
     """Each argument of a pattern is one short word, so that matching cannot run away."""
     slots = tuple(_slot(found) for found in _SLOT.finditer(pattern))
@@ -117,7 +138,7 @@ def read_pattern(pattern: str, name: str) -> Signature:
         escaped[0] = "@?"
     regex = re.compile(r"(\S{1,60}?) ?".join(escaped), re.IGNORECASE)
     shown = _SLOT.sub(lambda found: found[2].upper(), pattern)
-    return Signature(name, slots, shown, regex)
+    return Signature(name, slots, shown, regex, tuple(literals))
 
 
 def written(pattern: str, words: Sequence[str]) -> str:

@@ -1,6 +1,6 @@
 """What a rule's view returns: data that each front end draws in its own way, never markup."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
@@ -48,13 +48,18 @@ class Grid(_Panel, frozen=True, omit_defaults=False):
 
 
 class Card(Struct, frozen=True, omit_defaults=True):
-    """`icon` is a character or two. A marked card is drawn as spoiled."""
+    """`icon` is a character or two. A marked card is drawn as spoiled.
+
+    Each of `commands` is a command or the start of one. With an `owner`, they are theirs alone.
+    """
 
     title: str
     text: str = ""
     colour: Colour = ""
     icon: str = ""
     marked: bool = False
+    commands: Labels = ()
+    owner: str = ""
 
 
 class Cards(_Panel, frozen=True):
@@ -83,6 +88,14 @@ class Usage(Struct, frozen=True):
     help: str
     who: str = "players"
     rule: str = ""
+
+
+class Asked(NamedTuple):
+    """What a rule, by its key, asks of a player. Each of `commands` begins a way to do it."""
+
+    rule: str
+    text: str
+    commands: tuple[str, ...] = ()
 
 
 def picture(grid: Grid) -> str:

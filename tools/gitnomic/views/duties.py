@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from gitnomic.formats.text import plural
+from gitnomic.model.display import Asked
 from gitnomic.model.game import Game
 from gitnomic.views import failures
 from gitnomic.views.json_output import enforcement
@@ -28,7 +29,7 @@ class Duty(Struct, frozen=True, omit_defaults=True):
     poll: int | None = None
 
 
-def of_player(game: Game, name: str, declared: Iterable[tuple[str, str]] = ()) -> list[Duty]:
+def of_player(game: Game, name: str, declared: Iterable[Asked] = ()) -> list[Duty]:
     """`declared` is what the rules ask of them, from `engine.queries.duties`."""
     votes = [
         Duty(
@@ -51,7 +52,7 @@ def of_player(game: Game, name: str, declared: Iterable[tuple[str, str]] = ()) -
         if name in poll.yet_to_answer
     ]
     is_referee = name.casefold() == game.referee.casefold()
-    asked = [Duty("rule", text, rule=key) for key, text in declared]
+    asked = [Duty("rule", one.text, one.commands, rule=one.rule) for one in declared]
     return [*votes, *polls, *asked, *(of_referee(game) if is_referee else ())]
 
 
