@@ -3,6 +3,7 @@
 import os
 import subprocess
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +58,11 @@ class Repo:
             return self.text("rev-parse", "--verify", "--quiet", "--end-of-options", name)
         except GitFailed:
             return None
+
+    def pack(self) -> None:
+        """Packs loose objects if there are many. That is a courtesy, and may fail unnoticed."""
+        with suppress(GitFailed):
+            self.run("-c", "gc.autoDetach=false", "gc", "--auto", "--quiet")
 
     def holds(self, tip: str, commit: str) -> bool:
         """Whether `commit` is in the history of `tip`."""

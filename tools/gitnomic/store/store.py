@@ -81,6 +81,8 @@ class Store:
         self.repo, self.root, self.game = repo, repo.root, game
         self.head = repo.resolve("HEAD")
         self._hashes = hashes
+        # A server leaves this to another thread, since it can take seconds.
+        self.packs = True
         seal = state_files.read_seal(self.root)
         self._segment = seal.segment if seal else 0
         tail = self.root / log.segment_path(self._segment)
@@ -133,9 +135,8 @@ class Store:
         head = committer.finish()
         landing.land(self.repo, self.head, head, committer.files)
         self.head = head
-        # Packing is a courtesy, and the commit has landed whether or not it works.
-        with suppress(GitFailed):
-            self.repo.run("-c", "gc.autoDetach=false", "gc", "--auto", "--quiet")
+        if self.packs:
+            self.repo.pack()
 
     def seal(self, committer: Committer, files: Files) -> None:
         """Ends a commit that wrote `files`."""
