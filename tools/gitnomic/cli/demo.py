@@ -1,21 +1,28 @@
 """`demo`."""
 
+import os
 import shlex
+import sys
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from gitnomic.cli import context, output
 from gitnomic.cli.playing import tell_transcript
 from gitnomic.model import clock
-from gitnomic.model.problem import Unavailable
 from gitnomic.play.founding import Founding, found
 from gitnomic.store import shipped
+
+if TYPE_CHECKING:
+    from gitnomic.live.hosted import Hosted
 
 STORY = shipped.DATA / "demo" / "story.txt"
 # The story names the judges and cards that this seed gives.
 _SEED = "bramble"
+# The story leaves them with votes to cast.
+_PLAYER = "bob"
 
 
 @click.command()
@@ -23,7 +30,7 @@ _SEED = "bramble"
 @click.option("--no-serve", is_flag=True, help="Stop once the site is built.")
 @click.option("--port", type=click.IntRange(0, 65535), help="By default 8000, or any that is free.")
 def demo(folder: Path | None, no_serve: bool, port: int | None) -> None:
-    """Play a short game in a scratch repository, and serve its rulebook."""
+    """Play a short game in a scratch repository, and then play on in a browser."""
     root = context.folder() / folder if folder else Path(tempfile.mkdtemp(prefix="gitnomic-demo-"))
     found(
         root,
@@ -33,7 +40,8 @@ def demo(folder: Path | None, no_serve: bool, port: int | None) -> None:
     tell_transcript(root, STORY, STORY.name)
 
     # MkDocs is slow to import, and the story need not wait for it.
-    from gitnomic.cli.site import PORT, build_site, serve_site
+    from gitnomic.cli.live import run_server
+    from gitnomic.cli.site import build_site
 
     output.heading(f"The game is in {root}, and you can play on:")
     for command in ("show", "digest", "do --as ann /help"):
@@ -43,10 +51,21 @@ def demo(folder: Path | None, no_serve: bool, port: int | None) -> None:
         build_site(root, root / "site")
         output.line(f"Its site is built in {root / 'site'}.", fg="green")
         return
-    try:
-        serve_site(root, PORT if port is None else port)
-    except Unavailable:
-        if port is not None:
-            raise
-        # A first look should not end at a port that something else happens to hold.
-        serve_site(root, 0)
+    run_server(root, _welcome, port)
+
+
+def _welcome(hosted: "Hosted") -> None:
+    from gitnomic.cli.live import referees_link
+
+    link = referees_link(hosted, _PLAYER)
+    output.line(f"The game is at {hosted.address.url}")
+    output.line(f"Votes are waiting. Open this link to play as {_PLAYER}:", bold=True)
+    output.line(link)
+    output.hint("There you can also act as any other player, and let time pass. Ctrl-C stops it.")
+    if sys.stdout.isatty() and _has_a_desktop():
+        click.launch(link)
+
+
+def _has_a_desktop() -> bool:
+    """Without one, a browser for the terminal would open and use up the link."""
+    return sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys())

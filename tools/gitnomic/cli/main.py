@@ -38,6 +38,8 @@ COMMANDS = {
     "accept": "checking",
     "publish": "site",
     "serve": "site",
+    "host": "live",
+    "invite": "live",
     "import": "imports",
     "sync": "sync",
     "setup": "hosting",

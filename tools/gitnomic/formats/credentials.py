@@ -16,6 +16,8 @@ _KINDS = (
     r"xapp-\d-[\w-]{20,}",
     r"hooks\.slack\.com/services/T\w+/B\w+/\w{20,}",
     r"discord(?:app)?\.com/api/(?:v\d+/)?webhooks/\d+/[\w-]{60,}",
+    # The live server's own, alone or in a link.
+    r"gnomic_[\w-]{32}",
     r"AKIA[A-Z2-7]{16}",
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----",
 )

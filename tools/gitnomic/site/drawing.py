@@ -86,14 +86,14 @@ def _template(name: str) -> str:
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    found = Environment(
         loader=FunctionLoader(_template),
         autoescape=True,
         undefined=StrictUndefined,
         auto_reload=False,
     )
-    environment.globals.update(
+    found.globals.update(
         MISSING=MISSING,
         STATUSES=STATUSES,
         at=addresses,
@@ -124,9 +124,9 @@ def _environment() -> Environment:
         coloured=prose.coloured,
         difference=redlines.difference,
     )
-    fragments.keep(environment.get_template("parts.html").module)
-    return environment
+    fragments.keep(found.get_template("parts.html").module)
+    return found
 
 
 def draw(template: str, source: Source, **given: Any) -> str:
-    return _environment().get_template(template).render(given, source=source, game=source.game)
+    return environment().get_template(template).render(given, source=source, game=source.game)

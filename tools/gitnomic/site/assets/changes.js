@@ -2,7 +2,8 @@
 //
 // A change has a `kind` and, unless it enacts, the `key` of its rule. "amend" adds `text` and maybe
 // `title`; "set" adds `name` and `value`, as typed; "enact" adds `title`, `text`, `mutable`, `book`
-// and maybe `id`.
+// and maybe `id`. "include" has no key either, and adds the `name`, `title` and `summary` of one of
+// the library's proposals.
 
 import { sameWords } from "./words.js";
 
@@ -112,6 +113,8 @@ function spelled(change, rules) {
   switch (change.kind) {
     case "enact":
       return enactment(change, rules);
+    case "include":
+      return [`## Include library:${change.name}`];
     case "amend":
       return [`## Amend ${rule.ref}`, change.title && yaml(`title: ${quoted(change.title)}`), contained(change.text)];
     case "set":

@@ -6,14 +6,16 @@ import { redline, unwrapped } from "./words.js";
 
 // Forges refuse a link of about 8,000 bytes, and signing in makes it longer.
 const LONGEST_LINK = 6000;
-const KEPT = `gitnomic:${location.pathname}`;
+export const revising = Number(new URLSearchParams(location.search).get("revise")) || null;
+const KEPT = `gitnomic:${location.pathname}${revising ?? ""}`;
 const VERBS = { amend: "Amend", set: "Change a setting of", repeal: "Repeal", transmute: "Transmute" };
 
 const game = await (await fetch("rules.json", { cache: "no-cache" })).json();
 const rules = new Map(game.rules.map((rule) => [rule.key, rule]));
 const byId = (id) => document.getElementById(id);
 const named = (rule) => `${rule.ref} ${rule.title}`.trim();
-const blank = () => ({ title: "", why: "", emergency: false, changes: [] });
+// `raw` is the file itself, once someone has chosen to edit that by hand.
+const blank = () => ({ title: "", why: "", emergency: false, changes: [], raw: null });
 let draft = restored();
 let refreshers = [];
 
@@ -22,7 +24,7 @@ function restored() {
   try {
     const kept = { ...blank(), ...JSON.parse(sessionStorage.getItem(KEPT)) };
     const applies = ({ kind, key, name }) =>
-      kind === "enact" || (rules.has(key) && (kind !== "set" || Object.hasOwn(rules.get(key).settings, name)));
+      !key || (rules.has(key) && (kind !== "set" || Object.hasOwn(rules.get(key).settings, name)));
     return { ...kept, changes: kept.changes.filter(applies) };
   } catch {
     return blank();
@@ -84,7 +86,7 @@ function fields(change, rule) {
 
 // The words before and after.
 function texts(change, rule) {
-  if (!rule) return ["", contained(change.text)];
+  if (!rule) return ["", change.summary ?? contained(change.text)];
   const now = filled(rule.prose, rule.settings);
   const kinds = ["This rule is mutable.", "This rule is immutable."];
   if (change.kind === "transmute") return rule.mutable ? kinds : kinds.reverse();
@@ -100,7 +102,7 @@ function texts(change, rule) {
 
 function card(change) {
   const rule = rules.get(change.key);
-  const title = rule ? `${VERBS[change.kind]} ${named(rule)}` : `Enact ${change.id ?? "a new rule"}`;
+  const title = rule ? `${VERBS[change.kind]} ${named(rule)}` : change.name ? `Bring in: ${change.title}` : `Enact ${change.id ?? "a new rule"}`;
   const remove = make("button", { type: "button", className: "gn-button" }, "Remove");
   remove.onclick = () => replace(draft.changes.filter((other) => other !== change));
   const marked = make("div", { className: "gn-redline" });
@@ -128,10 +130,12 @@ function refresh() {
   const first = ready[0] && rules.get(ready[0].key);
   const usual = first ? `${VERBS[ready[0].kind]} ${named(first)}` : ready[0]?.title || "A proposal";
   const title = draft.title.trim() || (ready.length > 1 ? `${usual}, and more` : usual);
-  const text = ready.length ? proposalFile({ ...draft, title }, ready, rules) : "";
-  const waiting = draft.changes.length - ready.length;
+  const text = draft.raw ?? (ready.length ? proposalFile({ ...draft, title }, ready, rules) : "");
+  const waiting = draft.raw === null ? draft.changes.length - ready.length : 0;
   byId("title").placeholder = ready.length ? title : "";
-  byId("file").value = text;
+  if (byId("file").value !== text) byId("file").value = text;
+  byId("file").readOnly = draft.raw === null;
+  byId("composer").classList.toggle("gn-raw", draft.raw !== null);
   byId("ready").hidden = !text;
   byId("unready").textContent = waiting
     ? `${waiting} unfinished ${waiting > 1 ? "changes are" : "change is"} left out.`
@@ -141,7 +145,8 @@ function refresh() {
   byId("download").href = URL.createObjectURL(new Blob([text], { type: "text/markdown" }));
   byId("download").download = name;
   byId("file-name")?.replaceChildren(name);
-  if (!game.editor) return;
+  byId("composer").dispatchEvent(new Event("gn-draft"));
+  if (!byId("submit")) return;
   const link = `${game.editor}${name}&value=${encodeURIComponent(text.toWellFormed?.() ?? text)}`;
   byId("too-long").hidden = link.length <= LONGEST_LINK;
   byId("submit").href = link.length <= LONGEST_LINK ? link : game.editor + name;
@@ -191,6 +196,24 @@ function begin() {
   replace(draft.changes);
 }
 
+// For a live game's page, which adds to the form.
+export const isBlank = () => draft.raw === null && !draft.changes.length;
+
+export function start(from = {}) {
+  draft = { ...blank(), ...from };
+  begin();
+}
+
+export function include(entry) {
+  const others = draft.changes.filter((change) => change.kind !== "include" || change.name !== entry.name);
+  replace([...others, { kind: "include", ...entry }]);
+}
+
+export function editByHand() {
+  draft.raw = byId("file").value;
+  refresh();
+}
+
 byId("rule").append(...game.rules.map((rule) => new Option(named(rule), rule.key)));
 const wanted = new URLSearchParams(location.search).get("rule");
 if (rules.has(wanted)) byId("rule").value = wanted;
@@ -203,9 +226,7 @@ byId("paste-open").onclick = ({ target }) => {
 byId("paste-fill").onclick = () => (byId("pasted").value = plainRuleset(game.rules));
 byId("paste-compare").onclick = compare;
 byId("discard").onclick = () => {
-  if (!confirm("Throw this draft away?")) return;
-  draft = blank();
-  begin();
+  if (confirm("Throw this draft away?")) start();
 };
 offer();
 begin();

@@ -19,30 +19,23 @@ function offerCopying(button) {
   });
 }
 
-function composeMoves(form) {
-  const grid = form.closest(".gn-grid");
-  const svg = grid.querySelector("svg");
+// Lets squares be clicked. `chosen` has their names in order, and `changed` hears of each click.
+// Returns a function that shows them again.
+export function offerSquares(svg, chosen, changed) {
   const squares = [...svg.querySelectorAll("[data-square]")];
-  const [verb, attach, command] = form.querySelectorAll("select, input, textarea");
   const across = Number(svg.dataset.columns);
   const arrows = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across };
-  let chosen = [];
 
-  function write() {
-    const line = [verb.value, ...chosen.map((square) => square.dataset.square)].join(" ");
-    // Whatever the reader has done to the picture is kept.
-    const edited = command.value.split("\n").slice(1).join("\n");
-    const picture = edited.trim() ? edited : "```\n" + grid.querySelector("pre").textContent + "\n```";
-    command.value = attach.checked ? `${line}\n${picture}` : line;
-    command.rows = command.value.split("\n").length;
-    for (const square of squares) square.setAttribute("aria-pressed", chosen.includes(square));
+  function show() {
+    for (const square of squares) square.setAttribute("aria-pressed", chosen.includes(square.dataset.square));
+    changed();
   }
 
-  function choose(square) {
+  function choose({ dataset }) {
     // A path may come back to a square, so only a second click on the last one takes it back.
-    if (chosen.at(-1) === square) chosen.pop();
-    else chosen.push(square);
-    write();
+    if (chosen.at(-1) === dataset.square) chosen.pop();
+    else chosen.push(dataset.square);
+    show();
   }
 
   squares.forEach((square, place) => {
@@ -56,17 +49,35 @@ function composeMoves(form) {
       event.preventDefault();
     });
   });
+  svg.setAttribute("role", "group");
+  show();
+  return show;
+}
+
+function composeMoves(form) {
+  const grid = form.closest(".gn-grid");
+  const [verb, attach, command] = form.querySelectorAll("select, input, textarea");
+  const chosen = [];
+
+  function write() {
+    const line = [verb.value, ...chosen].join(" ");
+    // Whatever the reader has done to the picture is kept.
+    const edited = command.value.split("\n").slice(1).join("\n");
+    const picture = edited.trim() ? edited : "```\n" + grid.querySelector("pre").textContent + "\n```";
+    command.value = attach.checked ? `${line}\n${picture}` : line;
+    command.rows = command.value.split("\n").length;
+  }
+
+  const show = offerSquares(grid.querySelector("svg"), chosen, write);
   form.addEventListener("reset", (event) => {
     event.preventDefault();
-    chosen = [];
+    chosen.length = 0;
     command.value = "";
-    write();
+    show();
   });
   verb.addEventListener("change", write);
   attach.addEventListener("change", write);
-  svg.setAttribute("role", "group");
   form.hidden = false;
-  write();
 }
 
 function allowSorting(table) {
@@ -92,7 +103,11 @@ function tellAge(holder) {
   if (minutes >= 1) holder.append(` (${age})`);
 }
 
-document.querySelectorAll("[data-copy]").forEach(offerCopying);
-document.querySelectorAll(".gn-mover").forEach(composeMoves);
-document.querySelectorAll("table[data-sortable]").forEach(allowSorting);
-document.querySelectorAll("[data-age]").forEach(tellAge);
+export function enliven(root) {
+  root.querySelectorAll("[data-copy]").forEach(offerCopying);
+  root.querySelectorAll(".gn-mover").forEach(composeMoves);
+  root.querySelectorAll("table[data-sortable]").forEach(allowSorting);
+  root.querySelectorAll("[data-age]").forEach(tellAge);
+}
+
+enliven(document);

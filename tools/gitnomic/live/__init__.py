@@ -1,0 +1,1 @@
+"""The server of a game that is played from browsers."""

@@ -1,0 +1,67 @@
+// What a live game adds to the proposal form: the engine's check as one writes, and submitting.
+
+import { busy } from "./moving.js";
+import { editByHand, include, isBlank, revising, start } from "./propose.js";
+import { located, play, post, TOP } from "./server.js";
+import { make, tell } from "./sheet.js";
+
+const part = (id) => document.getElementById(id);
+const proposal = () => ({ text: part("file").value, revise: revising, with_needs: true });
+const PAUSE = 600;
+let timer, isChecking, isOutdated;
+
+async function check() {
+  isOutdated = isChecking;
+  if (isChecking || !proposal().text.trim()) return;
+  isChecking = true;
+  const answer = await post("api/check", { ...proposal(), draw: true });
+  isChecking = false;
+  if (isOutdated) return check();
+  if (answer.html) part("gn-checked").innerHTML = located(answer.html);
+  else part("gn-checked").replaceChildren(make("p", { className: "gn-notice gn-old" }, `It was not checked. ${answer.reason}`));
+  part("gn-checked").removeAttribute("aria-busy");
+}
+
+function checkSoon() {
+  clearTimeout(timer);
+  timer = setTimeout(check, PAUSE);
+}
+
+function changed() {
+  part("gn-checked").setAttribute("aria-busy", "true");
+  isOutdated = true;
+  checkSoon();
+}
+
+async function submit() {
+  const answer = await play("api/propose", proposal());
+  if (!answer.ok) return tell(answer);
+  const opened = answer.records.flatMap((record) => record.effects ?? []).find((effect) => effect.kind === "opened");
+  start();
+  location.assign(`${TOP}proposals/${opened ? `${opened.proposal.number}/` : ""}`);
+}
+
+if (revising) {
+  document.querySelector("#gn-page h1").textContent = `Revise proposal ${revising}`;
+  const response = isBlank() && (await fetch(`${TOP}api/proposals/${revising}/draft`));
+  if (response.ok) start(await response.json());
+}
+if (!part("file").readOnly) part("by-hand").open = true;
+part("edit-file").onclick = () => {
+  editByHand();
+  part("file").focus();
+};
+part("file").oninput = editByHand;
+for (const button of document.querySelectorAll("[data-include]")) {
+  button.onclick = () => {
+    include({ name: button.dataset.include, title: button.textContent, summary: button.nextElementSibling.textContent });
+    button.closest("details").open = false;
+  };
+}
+if (part("gn-propose")) {
+  if (revising) part("gn-propose").textContent = "Revise it";
+  part("gn-propose").onclick = ({ target }) => busy(target, submit);
+  part("composer").addEventListener("gn-draft", changed);
+  document.addEventListener("gn-moved", checkSoon);
+  changed();
+}

@@ -1,0 +1,73 @@
+"""A game that is kept open between moves, and opened again when something else has touched it."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from pathlib import Path
+
+from gitnomic.live.grants import Moment
+from gitnomic.model.fold import fold
+from gitnomic.model.game import Game
+from gitnomic.model.record import Record
+from gitnomic.store import log, watching
+from gitnomic.store.files import read_config
+from gitnomic.store.store import Store, load
+
+# Told the records that are new, or None if the log no longer goes on from what it was.
+Listener = Callable[[Sequence[Record] | None], None]
+
+
+class Keeping:
+    """Any thread may read `moment`, ask `is_behind` and set `owner`."""
+
+    def __init__(self, root: Path, moment: Moment, on_opened: Listener) -> None:
+        self.root, self._on_opened = root, on_opened
+        self._known, self.owner = (moment.game, moment.config), moment.owner
+        self._store: Store | None = None
+        self._stamp: watching.Stamp = []
+        self._glance: watching.Stamp = []
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(*self._known, self.owner)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether a move has been committed that nobody has been told of."""
+        return watching.glance(self.root) != self._glance
+
+    @property
+    def is_stale(self) -> bool:
+        return self._store is None or watching.stamp(self.root) != self._stamp
+
+    def store(self) -> Store:
+        """The caller holds the game's lock."""
+        if self._store is None or self.is_stale:
+            self._store = None
+            try:
+                config, store = read_config(self.root), load(self.root)
+                store.require_branch()
+                store.packs, records = False, self._since(store.game)
+                self._known = store.game, config
+                self._on_opened(records)
+                self._store = store
+            finally:
+                self.settle()
+        return self._store
+
+    def follow(self, store: Store) -> None:
+        self._known = store.game, self._known[1]
+
+    def settle(self) -> None:
+        """Takes the files as they are for those that `moment` has."""
+        self._stamp, self._glance = watching.stamp(self.root), watching.glance(self.root)
+
+    def forget(self) -> None:
+        self._store = None
+
+    def _since(self, game: Game) -> list[Record] | None:
+        known = self.moment.game
+        records = log.since(self.root, known.seq) if game.seq > known.seq else []
+        try:
+            return records if reduce(fold, records, known) == game else None
+        except (LookupError, ValueError, TypeError, AttributeError):
+            return None

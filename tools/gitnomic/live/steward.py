@@ -1,0 +1,212 @@
+"""The one thread that plays. It commits together all the moves that came while it was busy."""
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from gitnomic.engine import queries, schedule
+from gitnomic.live.errands import Errands
+from gitnomic.live.grants import Moment
+from gitnomic.live.keeping import Keeping
+from gitnomic.live.receipts import Origins, Receipts
+from gitnomic.live.troubles import Kind, Troubles
+from gitnomic.model.problem import Invalid, Unavailable
+from gitnomic.model.record import Record
+from gitnomic.play.answers import Result, result_of, result_of_invalid
+from gitnomic.play.messages import Message
+from gitnomic.play.recorder import Stopwatch
+from gitnomic.play.runner import Runner
+from gitnomic.play.table import NoDice, Table
+from gitnomic.store import landing
+from gitnomic.store.state_files import SEALED
+from gitnomic.store.store import Store
+
+# In seconds: how often it looks at the clock and the files, and tries again after a failure.
+_TICK, _RETRY = 0.25, 2
+
+
+class NotPlayed(Exception):
+    """The move could not be saved, or may not have been. Sending it again is safe."""
+
+
+@dataclass
+class Order:
+    message: Message
+    answer: Future[Result] = field(default_factory=Future)
+
+
+class Steward:
+    """`on_moved` hears of each commit before any move is answered, and whether it was made here."""
+
+    def __init__(
+        self,
+        root: Path,
+        moment: Moment,
+        origins: Origins,
+        errands: Errands,
+        troubles: Troubles,
+        on_moved: Callable[[Sequence[Record] | None, bool], None],
+        now: Callable[[], float],
+    ) -> None:
+        self.keeping = Keeping(root, moment, self._opened)
+        self._root, self._origins, self._receipts = root, origins, Receipts(root)
+        self._errands, self._troubles, self._on_moved = errands, troubles, on_moved
+        self._now, self._runner, self._stopwatch = now, Runner(), Stopwatch()
+        self._orders: deque[Order] = deque()
+        self._wake, self._is_stopping, self._resting_until = threading.Event(), False, 0.0
+        self._thread = threading.Thread(target=self._run, name="steward", daemon=True)
+
+    def start(self) -> None:
+        # Starting the sandbox and loading the rules would keep the first move waiting.
+        self._runner.ask(queries.forms, self.keeping.moment.game)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._is_stopping = True
+        self._wake.set()
+        self._thread.join()
+        self._runner.__exit__()
+        self._receipts.close()
+
+    def wake(self) -> None:
+        self._wake.set()
+
+    def send(self, message: Message) -> Future[Result]:
+        order = Order(replace(message, time=int(self._now())))
+        self._orders.append(order)
+        self._wake.set()
+        return order.answer
+
+    def _run(self) -> None:
+        while not self._is_stopping:
+            self._wake.wait(_TICK)
+            self._wake.clear()
+            if self._orders or self.keeping.is_behind or self._has_own_work():
+                self._turn()
+
+    def _has_own_work(self) -> bool:
+        is_rested = time.monotonic() >= self._resting_until
+        return is_rested and (self.keeping.is_stale or self._is_due(self._horizon()))
+
+    def _turn(self) -> None:
+        orders: list[Order] = []
+        kind: Kind = "files"
+        try:
+            with landing.locked(self._root):
+                store = self.keeping.store()
+                self._troubles.clear(kind)
+                kind = "saving"
+                if (self._root / SEALED).exists():
+                    store = self._roll([], self.keeping.moment.game.time)
+                until = self._horizon()
+                # One that came after a deadline that is held back must not go before it.
+                while self._orders and self._is_ready(self._orders[0], until):
+                    orders.append(self._orders.popleft())
+                results = self._play_with_dice(store, orders, until)
+            self._receipts.keep(results)
+        except Exception as error:
+            return self._fail(kind, error, orders)
+        for order in orders:
+            order.answer.set_result(results[order.message.origin])
+        return None
+
+    def _fail(self, kind: Kind, error: Exception, orders: list[Order]) -> None:
+        if not isinstance(error, Invalid | Unavailable | OSError):
+            logging.getLogger(__name__).exception("A move failed")
+            error = Unavailable(f"the server met {type(error).__name__}")
+        self.keeping.forget()
+        self._resting_until = time.monotonic() + _RETRY
+        self._troubles.report(kind, error)
+        while self._orders:
+            orders.append(self._orders.popleft())
+        for order in orders:
+            order.answer.set_exception(NotPlayed())
+
+    def _horizon(self) -> int:
+        """The time up to which the game may be played."""
+        moment, now = self.keeping.moment, int(self._now())
+        if moment.is_rehearsal:
+            return moment.game.time
+        due = schedule.due(moment.game, now)
+        is_held = self._errands.holds_back(due is not None and due.time > moment.game.time)
+        return due.time - 1 if due and is_held else now
+
+    def _is_due(self, until: int) -> bool:
+        return schedule.due(self.keeping.moment.game, until) is not None
+
+    def _is_ready(self, order: Order, until: int) -> bool:
+        return self.keeping.moment.is_rehearsal or (order.message.time or 0) <= until
+
+    def _play_with_dice(self, store: Store, orders: list[Order], until: int) -> dict[str, Result]:
+        try:
+            return self._play(store, orders, until)
+        except NoDice:
+            # Nothing was saved. Once they are in the log, the table has their answers.
+            fresh = (o.message for o in orders if not self._receipts.find(o.message.origin))
+            return self._play(self._roll(list(fresh), until), orders, until)
+
+    def _roll(self, messages: list[Message], until: int) -> Store:
+        if self._errands.courier is None:
+            hint = "Add a remote called origin, or set the dice's source to local in nomic.toml."
+            raise Unavailable("dice from the beacon need an origin to push sealed moves to", hint)
+        self._errands.courier.roll(messages, until)
+        self.keeping.forget()
+        store = self.keeping.store()
+        self._troubles.clear("saving")
+        return store
+
+    def _play(self, store: Store, orders: list[Order], until: int) -> dict[str, Result]:
+        moment, records = self.keeping.moment, list[Record]()
+        table = Table(
+            store.game,
+            self._runner,
+            moment.config,
+            store=store,
+            now=lambda: until,
+            owner=moment.owner,
+            origins=self._origins,
+        )
+        table.recorder.stopwatch, table.on_record = self._stopwatch, records.append
+        results: dict[str, Result] = {}
+        for order in orders:
+            origin = order.message.origin
+            results[origin] = (
+                results.get(origin) or self._receipts.find(origin) or self._say(table, order)
+            )
+        if self._is_due(until):
+            table.catch_up(until)
+        if records:
+            table.save()
+            self.keeping.follow(store)
+            self._tell(records, by_us=True)
+            self.keeping.settle()
+            self._troubles.clear("saving")
+        return results
+
+    def _say(self, table: Table, order: Order) -> Result:
+        message = order.message
+        if self.keeping.moment.is_rehearsal:
+            message = replace(message, time=None)
+        try:
+            # It may first have been sent long before this time.
+            return result_of(table.answered(message.origin) or table.say(message))
+        except NoDice:
+            raise
+        except Invalid as invalid:
+            return result_of_invalid(invalid)
+
+    def _opened(self, records: Sequence[Record] | None) -> None:
+        if records is None:
+            self._receipts.forget()
+        self._tell(records, by_us=False)
+
+    def _tell(self, records: Sequence[Record] | None, by_us: bool) -> None:
+        for record in records or ():
+            self._origins.note(record)
+        self._on_moved(records, by_us)
+        self._errands.committed(by_us)
