@@ -31,6 +31,7 @@ def server(game, runner):
     return served
 
 
+@pytest.mark.sweep
 def test_while_a_game_is_live_its_workflow_does_nothing_until_it_is_handed_back(game, runner):
     workflow, server = game.clone("workflow"), Served(game, runner)
     game.say("ann", "/act bows")
@@ -76,6 +77,7 @@ def test_sync_and_its_set_up_succeed_and_change_nothing_in_a_live_game(host, run
     assert (game.hub.main(), game.hub.requests[asked:]) == (before, [])
 
 
+@pytest.mark.sweep
 def test_a_game_of_format_1_must_be_upgraded_first(tmp_path, runner):
     with hosted_game("hosted", tmp_path) as game:
         before = game.hub.main()
@@ -85,6 +87,7 @@ def test_a_game_of_format_1_must_be_upgraded_first(tmp_path, runner):
         assert game.hub.main() == before
 
 
+@pytest.mark.sweep
 def test_without_origin_only_a_game_that_is_already_live_starts(game, runner):
     server = Served(game, runner)
     mend = server.cut_off()
@@ -112,6 +115,28 @@ def test_with_no_forge_it_only_pushes(game, runner):
     assert (game.hub.main(), game.hub.requests[asked:]) == (server.head, [])
 
 
+@pytest.mark.sweep
+def test_an_empty_origin_gets_the_game_and_another_project_is_left_alone(game, runner, tmp_path):
+    server, other = Served(game, runner, has_forge=False), tmp_path / "other.git"
+    git(tmp_path, "init", "--quiet", "--bare", other)
+    git(game.root, "remote", "set-url", "origin", other)
+    server.courier.take_over()
+    assert git(other, "rev-parse", "main") == server.head
+    unrelated = git(other, "commit-tree", "-m", "Begin", "main^{tree}")
+    git(other, "update-ref", "refs/heads/main", unrelated)
+    with pytest.raises(Invalid):
+        server.courier.push()
+    assert git(other, "rev-parse", "main") == unrelated
+
+
+@pytest.mark.sweep
+def test_a_push_to_the_forge_is_made_with_the_token(server, game):
+    git(game.root, "remote", "set-url", "origin", f"{game.hub.url}/{game.hub.repo}.git")
+    server.move("ann", "/act bows")
+    server.courier.push()
+    assert game.hub.main() == server.head
+
+
 @pytest.mark.parametrize("has_moved", [False, True])
 def test_maintenance_on_origin_is_taken_in(server, game, has_moved):
     if has_moved:
@@ -125,6 +150,7 @@ def test_maintenance_on_origin_is_taken_in(server, game, has_moved):
     server.assert_sound()
 
 
+@pytest.mark.sweep
 def test_origin_moving_during_a_push_is_taken_in_too(server, game, monkeypatch):
     server.move("ann", "/act bows")
     push, files = Clone.push, [{"README.md": "Our game.\n"}]
@@ -140,6 +166,7 @@ def test_origin_moving_during_a_push_is_taken_in_too(server, game, monkeypatch):
 
 
 @pytest.mark.parametrize("path", ["rules/3.md", "state/forge/ledger.json", "nomic.toml"])
+@pytest.mark.sweep
 def test_a_change_to_the_game_on_origin_is_kept_out_until_it_is_undone(server, game, path):
     old = (game.root / path).read_text()
     game.hub.push_to_main("host", {path: "Something else.\n"})
@@ -153,6 +180,7 @@ def test_a_change_to_the_game_on_origin_is_kept_out_until_it_is_undone(server, g
     server.assert_sound()
 
 
+@pytest.mark.sweep
 def test_a_file_changed_on_both_sides_is_left_to_the_host(server, game):
     (game.root / "README.md").write_text("Ours.\n")
     git(game.root, "commit", "--quiet", "--all", "-m", "Describe the game")
@@ -164,6 +192,7 @@ def test_a_file_changed_on_both_sides_is_left_to_the_host(server, game):
     assert (server.head, git(game.root, "status", "--porcelain")) == (before, "")
 
 
+@pytest.mark.sweep
 def test_a_shallow_checkout_can_serve(game, runner):
     shallow = game.clone("shallow", "--depth=1")
     shutil.rmtree(game.root)
@@ -176,6 +205,7 @@ def test_a_shallow_checkout_can_serve(game, runner):
 
 
 @pytest.mark.parametrize("errand", ["push", "read"])
+@pytest.mark.sweep
 def test_a_git_or_a_forge_that_hangs_is_given_up_on(server, game, monkeypatch, errand):
     released, locked = threading.Event(), []
 
@@ -193,8 +223,7 @@ def test_a_git_or_a_forge_that_hangs_is_given_up_on(server, game, monkeypatch, e
     try:
         with pytest.raises(Unavailable):
             getattr(server.courier, errand)()
-        # The stand-in answers one request at a time, so it is still holding the first.
-        assert locked in ([], [False])
+        assert not any(locked)
     finally:
         released.set()
 

@@ -79,6 +79,7 @@ def test_moves_are_pushed_before_their_round_exists_and_played_in_order(server, 
     assert verify(game.clone("shallow", "--depth=1")).problems == []
 
 
+@pytest.mark.sweep
 def test_a_timer_rolls_in_a_game_that_has_an_origin_and_no_forge(host, runner):
     code = """
         def on_begin():
@@ -102,6 +103,7 @@ def test_a_timer_rolls_in_a_game_that_has_an_origin_and_no_forge(host, runner):
     assert verify(game.root).problems == []
 
 
+@pytest.mark.sweep
 def test_after_an_outage_and_a_restart_a_move_is_played_once_with_its_round(server, game, beacon):
     first = server.message("ann", "/gamble")
     number = sealed_in_an_outage(server, beacon, first)
@@ -116,6 +118,7 @@ def test_after_an_outage_and_a_restart_a_move_is_played_once_with_its_round(serv
     server.assert_sound()
 
 
+@pytest.mark.sweep
 def test_an_ordinary_sync_finishes_a_batch_that_the_server_sealed(server, game, beacon):
     message = server.message("ann", "/gamble\n/gamble")
     number = sealed_in_an_outage(server, beacon, message)
@@ -128,6 +131,7 @@ def test_an_ordinary_sync_finishes_a_batch_that_the_server_sealed(server, game, 
     server.assert_sound()
 
 
+@pytest.mark.sweep
 def test_the_server_finishes_a_batch_that_a_sync_left(game, beacon, runner):
     beacon.down = True
     asking = game.say("ann", "/gamble")
@@ -143,6 +147,7 @@ def test_the_server_finishes_a_batch_that_a_sync_left(game, beacon, runner):
     server.assert_sound()
 
 
+@pytest.mark.sweep
 def test_a_reading_seals_and_rolls_what_was_said_on_the_forge(server, game):
     asking = game.say("ann", "/gamble")
     server.move("bob", "/act bows")
@@ -160,6 +165,7 @@ def test_nothing_is_sealed_for_an_origin_that_is_down(server):
 
 
 @pytest.mark.parametrize(("arrives", "errand"), [(False, "push"), (False, "read"), (True, "push")])
+@pytest.mark.sweep
 def test_a_seal_whose_push_failed_keeps_its_round_only_if_it_arrived(
     server, game, monkeypatch, arrives, errand
 ):
@@ -184,6 +190,7 @@ def test_a_seal_whose_push_failed_keeps_its_round_only_if_it_arrived(
     server.assert_sound()
 
 
+@pytest.mark.sweep
 def test_a_roll_in_the_middle_of_a_reading_waits_for_nothing(server, game):
     asking, message = game.say("ann", "/act bows"), server.message("bob", "/gamble")
     rolling = threading.Thread(target=server.roll, args=(message,), daemon=True)
@@ -242,6 +249,7 @@ def test_no_secret_enters_a_sealed_batch(server, game):
     assert SECRET[9:].encode() not in game.history()
 
 
+@pytest.mark.sweep
 def test_a_game_of_format_1_gets_no_batch_that_its_own_engine_cannot_read(tmp_path, runner):
     with hosted_game("sealed", tmp_path) as game, FakeBeacon(lambda: game.hub.now) as beacon:
         game.configure(beacon.settings)
@@ -269,6 +277,7 @@ FORGERIES = {
 
 
 @pytest.mark.parametrize("forgery", FORGERIES)
+@pytest.mark.sweep
 def test_verify_holds_the_log_to_what_was_sealed(server, game, beacon, runner, forgery):
     server.roll(server.message("ann", "/gamble"), server.message("bob", "/gamble"))
     *before, one, two = game.records

@@ -51,6 +51,7 @@ def test_reviews_and_browser_votes_make_one_tally_and_the_network_holds_up_no_mo
     server.assert_sound()
 
 
+@pytest.mark.sweep
 def test_a_reading_ends_although_a_browser_moves_during_every_request(server, game):
     asking = game.say("ann", "/act bows")
 
@@ -69,6 +70,20 @@ def test_a_reading_ends_although_a_browser_moves_during_every_request(server, ga
     server.assert_sound()
 
 
+@pytest.mark.sweep
+def test_a_reading_that_runs_out_of_time_does_not_claim_what_it_left(server, game, monkeypatch):
+    comments = [game.say(name, "/act bows") for name in ("ann", "bob", "cy")]
+    with monkeypatch.context() as patch:
+        patch.setattr(courier, "_STINT", 0)
+        patch.setattr(courier, "_READING", 0)
+        reading = server.read()
+    assert reading.warnings and reading.time < comments[1].created
+    assert server.read().time >= comments[-1].created
+    assert [record.input.actor for record in game.records[4:]] == ["ann", "bob", "cy"]
+    server.assert_sound()
+
+
+@pytest.mark.sweep
 def test_an_idle_reading_commits_and_writes_nothing(server, game, pull):
     server.move("bob", "/act bows")
     server.read()
@@ -79,6 +94,7 @@ def test_an_idle_reading_commits_and_writes_nothing(server, game, pull):
     assert not any(map(is_write, game.hub.requests[asked:]))
 
 
+@pytest.mark.sweep
 def test_a_deadline_passes_after_the_votes_that_came_before_it(server, game, pull):
     game.hub.review("bob", pull)
     game.wait(3 * DAY)
@@ -104,6 +120,7 @@ def test_an_older_vote_on_the_forge_does_not_replace_a_newer_one(server, game, p
     assert game.proposal().votes["bob"] == "for"
 
 
+@pytest.mark.sweep
 def test_a_vote_on_the_forge_does_not_count_for_a_later_revision_from_a_browser(server, game):
     server.move("ann", proposing("Tea"))
     voting = game.say("bob", "/vote 1 for")
@@ -114,6 +131,7 @@ def test_a_vote_on_the_forge_does_not_count_for_a_later_revision_from_a_browser(
     server.assert_sound()
 
 
+@pytest.mark.sweep
 def test_the_pull_request_of_a_proposal_decided_in_browsers_is_closed(server, game, pull):
     for name in ("bob", "cy"):
         server.move(name, "/vote 1 against")
@@ -122,6 +140,7 @@ def test_the_pull_request_of_a_proposal_decided_in_browsers_is_closed(server, ga
     server.assert_sound()
 
 
+@pytest.mark.sweep
 def test_chat_hears_once_of_what_browsers_did(server, game):
     with FakeDiscord() as discord:
         game.environ["GITNOMIC_DISCORD_WEBHOOK"] = discord.webhook
@@ -134,6 +153,7 @@ def test_chat_hears_once_of_what_browsers_did(server, game):
     assert [sum(title in text for text in told) for title in ("Tea", "Cake")] == [1, 1]
 
 
+@pytest.mark.sweep
 def test_commands_move_to_a_new_issue_on_top_of_a_later_move(server, game, monkeypatch):
     def is_crowded(forge, issue):
         server.move("bob", "/act fidgets")

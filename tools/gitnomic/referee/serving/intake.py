@@ -7,9 +7,19 @@ from gitnomic.store.repo import GitFailed, Repo
 
 _IDENTITY = ("-c", "user.name=gitnomic", "-c", "user.email=gitnomic@invalid")
 _UNDO = (
-    "Play goes on here, and nothing is pushed. In another clone, undo that with `git revert` "
-    "and push. If another referee made it, stop that one too."
+    "Nothing is pushed until that is undone: in another clone, run `git revert` and push. If the "
+    "game was rightly played there, host it from a new clone, which lacks any move made only here."
 )
+
+
+def fork_point(repo: Repo, ours: str, theirs: str) -> str:
+    try:
+        return repo.text("merge-base", ours, theirs)
+    except GitFailed:
+        hint = "Point origin at this game's repository, or at an empty one."
+        raise Invalid(
+            Problem("origin has no history in common with this game", hint=hint)
+        ) from None
 
 
 def require_harmless(repo: Repo, game: Game, base: str, theirs: str) -> None:

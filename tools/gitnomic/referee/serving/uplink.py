@@ -60,7 +60,7 @@ class Uplink(Clone):
         head, theirs = repo.text("rev-parse", "HEAD"), self.upstream
         if theirs in ("", head) or repo.holds(head, theirs):
             return head
-        base = repo.text("merge-base", head, theirs)
+        base = intake.fork_point(repo, head, theirs)
         if not (may_follow and base == head):
             intake.require_harmless(repo, load(self.root).game, base, theirs)
             # Settings that cannot be read would stop all play.
