@@ -13,6 +13,7 @@ from gitnomic.model.config import ForgeConfig
 from tests.support.fake_github.graph import SCHEMA
 from tests.support.fake_github.routes import ROUTES
 from tests.support.fake_github.server import FakeGitHub
+from tests.support.fake_github.world import git
 
 PUBLISHED = Path(__file__).parents[2] / ".ci/tools/node_modules/@octokit/graphql-schema"
 FILES = {"proposals/idea.md": "# Idea\n"}
@@ -77,6 +78,9 @@ def test_every_rest_reply_of_the_fake_fits_githubkits_model(hub, tmp_path):
     hub.force_push(number, FILES)
     call(hub, "bob", "GET", "/pulls")
     forge.close(number)
+    git(hub.origin, "branch", "own", "main")
+    hub.push_to_branch("host", "own", FILES)
+    forge.retitle(forge.open_pull("own", "main", "An idea", "Its text").number, "Another")
     github_gaps.pull_by_rest(forge, number)
     forge.close_thread(forge.thread(admin.command_issue()).number)
     forge.publish("main")

@@ -36,6 +36,7 @@ def test_one_command_goes_from_nothing_to_a_live_game_and_is_safe_to_repeat(hub,
     assert config.site_url == "https://host.github.io/game/"
     assert (hub.pages, hub.issues[1].pinned) == ("workflow", True)
     assert hub.approval == "first_time_contributors_new_to_github"
+    assert hub.workflows_open_pulls
     assert hub.rules == [{"type": "non_fast_forward"}, {"type": "deletion"}]
     assert hub.dispatches == [("publish.yml", git(root, "rev-parse", "HEAD"))]
 
@@ -43,13 +44,14 @@ def test_one_command_goes_from_nothing_to_a_live_game_and_is_safe_to_repeat(hub,
     assert (len(hub.issues), len(hub.rules), hub.main()) == (1, 2, hub.dispatches[0][1])
     assert gitnomic("doctor", folder=root).exit_code == 0
 
-    hub.pages, hub.disabled = None, {"clock.yml"}
+    hub.pages, hub.disabled, hub.workflows_open_pulls = None, {"clock.yml"}, False
     hub.rules.append({"type": "pull_request"})
     asked = len(hub.requests)
     result = gitnomic("doctor", folder=root)
     assert (result.exit_code, any(map(is_write, hub.requests[asked:]))) == (1, False)
     for fix in ("Source: GitHub Actions", "Enable workflow", "blocks the referee's pushes"):
         assert fix in result.stdout
+    assert "FIX Pull requests" in result.stdout
 
 
 def test_a_repository_made_from_the_template_needs_one_command(host, tmp_path, monkeypatch):
@@ -195,7 +197,7 @@ def test_a_first_run_does_what_its_token_can_and_names_the_rest(host, monkeypatc
     assert (config.site_url, game.hub.issues[2].pinned) == ("https://host.github.io/game/", True)
     [note] = game.said(2)
     steps = re.findall(r"- \[ \] \*\*([\w ]+):", note)
-    assert steps == ["Pages", "Protection", "Runs from forks", "Referee"]
+    assert steps == ["Pages", "Protection", "Pull requests", "Runs from forks", "Referee"]
     assert game.hub.dispatches == [("publish.yml", game.hub.main())]
     assert first_run(game).stdout == "Nothing new.\n"
 

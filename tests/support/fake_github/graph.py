@@ -121,7 +121,9 @@ def _pull(world, pull):
         "isDraft": pull.draft,
         "createdAt": iso(pull.created),
         "baseRefName": pull.base,
+        "headRefName": pull.branch,
         "headRefOid": pull.head,
+        "isCrossRepository": pull.is_forked,
         "headRepository": {"nameWithOwner": f"{pull.author.login}/game"}
         if pull.fork_exists
         else None,

@@ -93,16 +93,16 @@ def issue(hub, item):
 def pull(hub, item):
     url = f"{hub.repo_api}/pulls/{item.number}"
 
-    def end(ref, sha):
-        who = user(hub, item.author)
-        return {"label": ref, "ref": ref, "sha": sha, "repo": repository(hub), "user": who}
+    def end(ref, sha, is_forked=False):
+        who, repo = user(hub, item.author), repository(hub) | ({"id": 2} if is_forked else {})
+        return {"label": ref, "ref": ref, "sha": sha, "repo": repo, "user": who}
 
     return (
         issue(hub, item)
         | _links(url, _PULL_LINKS)
         | _each("merged_at auto_merge mergeable merged_by", None)
         | _each("review_comments commits additions deletions changed_files", 0)
-        | {"head": end("work", item.head), "base": end(item.base, hub.main())}
+        | {"head": end(item.branch, item.head, item.is_forked), "base": end(item.base, hub.main())}
         | {"_links": _each(f"self {_PULL_LINKS}", {"href": url}), "author_association": "NONE"}
         | {"merged": item.state == "MERGED", "mergeable_state": "unknown"}
         | {"maintainer_can_modify": False, "draft": item.draft}

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from tests.support.fake_github import payloads
-from tests.support.fake_github.world import Run, Unprocessable, git
+from tests.support.fake_github.world import Disallowed, Run, Unprocessable, git
 from tests.support.loopback import Reply
 
 ROUTES = []
@@ -122,6 +122,19 @@ def list_pulls(hub, request):
     return hub.paged(request, found, payloads.pull)
 
 
+@route("POST", "~/pulls", "PullRequest")
+def open_pull(hub, request):
+    if request.user.login == "github-actions" and not hub.workflows_open_pulls:
+        raise Disallowed("GitHub Actions is not permitted to create or approve pull requests.")
+    form = request.json
+    if len(form["title"]) > 256:
+        raise Unprocessable("Validation Failed")
+    facts = (form["head"], form["title"], form["body"], form["base"])
+    return Reply(
+        201, payloads.pull(hub, hub.issues[hub.open_pull_from(request.user.login, *facts)])
+    )
+
+
 @route("GET", "~/pulls/#", "PullRequest")
 def get_pull(hub, request, number):
     return Reply(200, payloads.pull(hub, hub.issues[int(number)]))
@@ -134,9 +147,12 @@ def list_reviews(hub, request, number):
 
 
 @route("PATCH", "~/pulls/#", "PullRequest")
-def close_pull(hub, request, number):
-    assert request.json == {"state": "closed"}
-    hub.close(request.user.login, int(number), takes_time=False)
+def update_pull(hub, request, number):
+    if request.json == {"state": "closed"}:
+        hub.close(request.user.login, int(number), takes_time=False)
+    else:
+        assert list(request.json) == ["title"]
+        hub.issues[int(number)].title = request.json["title"]
     return Reply(200, payloads.pull(hub, hub.issues[int(number)]))
 
 
@@ -230,6 +246,21 @@ def create_ruleset(hub, request):
     hub.rules += request.json["rules"]
     git(hub.origin, "config", "receive.denyNonFastForwards", "true")
     return Reply(201, request.json | {"id": 1, "source": hub.repo})
+
+
+_TOKEN = "~/actions/permissions/workflow"
+
+
+@route("GET", _TOKEN, "ActionsGetDefaultWorkflowPermissions", admin=True)
+def get_token_permissions(hub, request):
+    allowed = {"can_approve_pull_request_reviews": hub.workflows_open_pulls}
+    return Reply(200, {"default_workflow_permissions": "read"} | allowed)
+
+
+@route("PUT", _TOKEN, admin=True)
+def set_token_permissions(hub, request):
+    hub.workflows_open_pulls = request.json["can_approve_pull_request_reviews"]
+    return Reply(204)
 
 
 _APPROVAL = "~/actions/permissions/fork-pr-contributor-approval"

@@ -77,6 +77,8 @@ class Issue:
     head: str = ""
     base: str = "main"
     draft: bool = False
+    branch: str = "work"
+    is_forked: bool = True
     fork_exists: bool = True
     reviews: list = field(default_factory=list)
     events: list = field(default_factory=list)
@@ -104,6 +106,8 @@ class World:
         self._last_id, self._last_user = FIRST_ID, 1000
         self._main = ""
         self.runs = []
+        # Off in a new repository, as on GitHub.
+        self.workflows_open_pulls = False
 
     @property
     def now(self):
@@ -231,6 +235,49 @@ class World:
         self._move(number, self.commit(login, parent or self.main(), files, date=date))
         return number
 
+    def branches(self):
+        listed = git(self.origin, "branch", "--format=%(refname:short) %(objectname)")
+        return dict(row.split() for row in listed.splitlines())
+
+    def open_pull_from(self, login, branch, title="A proposal", body="", base=None):
+        """From a branch of the repository itself, as anyone who can read it may."""
+        head = self.branches().get(branch)
+        if not head or any(pull.branch == branch for pull in self._open_on_branches()):
+            raise Unprocessable("Validation Failed")
+        number = len(self.issues) + 1
+        issue = Issue(number, title, self.user(login), self.now, body, head=head, branch=branch)
+        issue.base, issue.is_forked = base or self.branch, False
+        self.issues[number] = issue
+        git(self.origin, "update-ref", f"refs/pull/{number}/head", head)
+        return number
+
+    def push_to_branch(self, login, branch, files, parent=None):
+        """With a `parent`, this is a force-push."""
+        self.act()
+        head = self.commit(login, parent or self.branches()[branch], files)
+        wanted = f"+{head}:refs/heads/{branch}"
+        git(self.fork(self.user(login)), "push", "--quiet", self.origin, wanted)
+        self.notice_branches()
+
+    def _open_on_branches(self):
+        return [i for i in self.issues.values() if not i.is_forked and i.state == "OPEN"]
+
+    def notice_branches(self):
+        """A pull request follows its branch, and closes when that is deleted."""
+        for pull in self._open_on_branches():
+            loose = self.origin / "refs/heads" / pull.branch
+            before, after = pull.head, loose.read_text().strip() if loose.exists() else ""
+            if not after:
+                self.close("github-actions", pull.number, takes_time=False)
+            elif after != before:
+                pull.head = after
+                git(self.origin, "update-ref", f"refs/pull/{pull.number}/head", after)
+                if git(self.origin, "rev-list", before, f"^{after}"):
+                    moved = {"takes_time": False, "before": before, "after": after}
+                    self._event(pull.number, "HeadRefForcePushedEvent", "github-actions", **moved)
+                    for review in pull.reviews:
+                        review.commit = after if review.state == "APPROVED" else review.commit
+
     def push(self, number, files):
         pull = self.issues[number]
         self.act()
@@ -281,6 +328,7 @@ class World:
 
     def notice_merges(self):
         """A pull request is merged once its head can be reached from main."""
+        self.notice_branches()
         pulls = [issue for issue in self.issues.values() if issue.head and issue.state == "OPEN"]
         if pulls and self._main != self.main():
             self._main = self.main()

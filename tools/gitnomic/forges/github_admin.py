@@ -77,6 +77,7 @@ class GitHubAdmin(RestAdmin):
             "Protection": lambda subject: protection(self.forge, subject, repository.branch),
             "Workflows": lambda subject: self.check_workflows(subject, _WORKFLOWS, unlisted),
             "Command issue": lambda subject: self._pinned(subject, needs.issue),
+            "Pull requests": self._pull_requests,
         }
         if repository.public:
             checks["Runs from forks"] = self._approval
@@ -112,6 +113,22 @@ class GitHubAdmin(RestAdmin):
         return Finding(
             subject, False, "a new player's review will not wake the referee", fix, repair
         )
+
+    def _pull_requests(self, subject: str) -> Finding:
+        """The one setting covers opening a pull request too, whatever its name says."""
+        path, setting = "/actions/permissions/workflow", "can_approve_pull_request_reviews"
+        fix = (
+            "Settings > Actions > General: Allow GitHub Actions to create and approve pull "
+            "requests. An organisation must first allow it in its own settings."
+        )
+        try:
+            is_allowed = (self.get(path) or {}).get(setting)
+        except Denied as denied:
+            return Finding(subject, None, f"could not be checked: {denied}", fix)
+        if is_allowed:
+            return Finding(subject, True, "the referee can open one for a proposal made elsewhere")
+        detail = "a proposal from a comment or a browser gets none, so reviews cannot count on it"
+        return Finding(subject, False, detail, fix, self.change("PUT", path, {setting: True}))
 
     def _policy(self, subject: str) -> Finding:
         policies = (self.get("/actions/policies?per_page=100") or {}).get("policies", [])

@@ -47,7 +47,7 @@ def _list(name: str, after: str = "") -> str:
 
 
 _PULL = f"""fragment Pull on PullRequest {{
-  number title state isDraft createdAt baseRefName headRefOid
+  number title state isDraft createdAt baseRefName headRefName headRefOid isCrossRepository
   headRepository {{ nameWithOwner }} author {{ ...Who }}
   {" ".join(map(_list, LISTS))}
 }}"""
@@ -170,7 +170,9 @@ class PullNode(_Node):
     is_draft: bool
     created_at: Time
     base_ref_name: str
+    head_ref_name: str = ""
     head_ref_oid: str
+    is_cross_repository: bool = True
     head_repository: object = None
     author: User | None = None
     reviews: Page[_Review]
@@ -189,6 +191,7 @@ class PullNode(_Node):
             head=self.head_ref_oid,
             created=self.created_at,
             orphaned=self.head_repository is None,
+            branch="" if self.is_cross_repository else self.head_ref_name,
             reviews=tuple(self._votes()),
             comments=tuple(self._comment(node) for node in self.comments.items),
             force_pushes=tuple(

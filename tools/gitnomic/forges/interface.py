@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, runtime_checkable
 
-from gitnomic.forges.snapshot import Account, Comment, Push, Snapshot, Watch
+from gitnomic.forges.snapshot import Account, Comment, PullRequest, Push, Snapshot, Watch
 
 # Comments on one page of GitHub's API.
 PAGE = 100
@@ -98,6 +98,18 @@ class Upkeep(Forge, Protocol):
 
     def publications(self, branch: str) -> list[Publication] | None:
         """The latest runs, newest first; None if the forge does not tell."""
+
+
+@runtime_checkable
+class Mirroring(Forge, Protocol):
+    """A forge on which the referee can open pull requests of its own."""
+
+    def open_pull(self, branch: str, base: str, title: str, text: str) -> PullRequest | None:
+        """None if that branch of the repository has one open already."""
+
+    def retitle(self, pull: int, title: str) -> None: ...
+
+    def is_open(self, pull: int) -> bool: ...
 
 
 @dataclass(frozen=True)

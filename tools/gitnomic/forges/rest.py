@@ -71,10 +71,20 @@ class IssuePayload(IssueComment):
         return opening(self.number, account(self.user), self.body or "", self.created_at, edited)
 
 
+class _Repository(BaseModel):
+    id: int
+
+
 class _Branch(BaseModel):
     ref: str
     sha: str
-    repo: object = None
+    label: str = ""
+    repo: _Repository | None = None
+
+    @property
+    def name(self) -> str:
+        # Once a branch is deleted, Gitea gives its name only as the label.
+        return self.label if self.ref.startswith("refs/pull/") else self.ref
 
 
 class PullPayload(BaseModel):
@@ -100,6 +110,7 @@ class PullPayload(BaseModel):
             head=self.head.sha,
             created=self.created_at,
             orphaned=self.head.repo is None,
+            branch=self.head.name if self.head.repo and self.head.repo == self.base.repo else "",
         )
 
 
@@ -165,6 +176,28 @@ class RestForge(ABC):
 
     def close(self, pull: int) -> None:
         self.http.write("PATCH", self.at(f"/pulls/{pull}"), {"state": "closed"})
+
+    def open_pull(self, branch: str, base: str, title: str, text: str) -> PullRequest | None:
+        form = {"head": branch, "base": base, "title": title, "body": text}
+        try:
+            response = self.http.write("POST", self.at("/pulls"), form)
+        except Denied as denied:
+            # Gitea says 409 to a second one. GitHub says 422, as it does to other faults.
+            if denied.status == 409 or (denied.status == 422 and self._has_pull(branch)):
+                return None
+            raise
+        return parse(PullPayload, body(response)).value()
+
+    def _has_pull(self, branch: str) -> bool:
+        head = f"{self.repo.partition('/')[0]}:{branch}"
+        found = parse(list[PullPayload], list(self.pages("/pulls", state="open", head=head)))
+        return any(pull.value().branch == branch for pull in found)
+
+    def retitle(self, pull: int, title: str) -> None:
+        self.http.write("PATCH", self.at(f"/pulls/{pull}"), {"title": title})
+
+    def is_open(self, pull: int) -> bool:
+        return parse(PullPayload, body(self.http.read(self.at(f"/pulls/{pull}")))).state == "open"
 
     def publish(self, branch: str) -> None:
         self._dispatch(PUBLISH_WORKFLOW, branch)

@@ -73,6 +73,7 @@ class PullRequest(Struct, frozen=True):
     """`orphaned` means that the fork it came from is gone.
 
     `wakes` is false where a comment or review on it starts no run that could push.
+    `branch` is where its head is, if that is in the game's own repository and not in a fork.
     """
 
     number: int
@@ -90,6 +91,7 @@ class PullRequest(Struct, frozen=True):
     closings: tuple[Closing, ...] = ()
     asides: tuple[Aside, ...] = ()
     wakes: bool = True
+    branch: str = ""
 
 
 class Watch(Struct, frozen=True):
