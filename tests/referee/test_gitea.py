@@ -2,6 +2,7 @@
 
 import base64
 import json
+import time
 
 import pytest
 from msgspec.structs import replace
@@ -9,7 +10,12 @@ from msgspec.structs import replace
 from gitnomic.forges.gitea import Gitea
 from gitnomic.forges.snapshot import Watch
 from gitnomic.forges.transport import Denied
+from gitnomic.formats.commands import CommandLine
 from gitnomic.model.game import Game
+from gitnomic.model.identity import Identity
+from gitnomic.play import founding
+from gitnomic.play.messages import Message
+from gitnomic.play.table import stored_table
 from gitnomic.play.verify import verify
 from gitnomic.referee.events import Ballot, CommentSeen, PullSeen, Withdrawal
 from gitnomic.referee.memory import Memory
@@ -19,6 +25,7 @@ from gitnomic.store.store import read_game
 from tests.support import gitea
 from tests.support.fake_github.world import git
 from tests.support.games import gitnomic
+from tests.support.hosted import RULES
 
 REPO = "host/game"
 PATH = "proposals/idea.md"
@@ -211,3 +218,74 @@ def test_gitea_tells_of_dismissed_reviews_force_pushes_closings_and_deleted_fork
     assert_in_order_within_a_second(forge, server, repo, number)
     server.call("ann", "DELETE", "/repos/ann/other")
     assert (seen().orphaned, seen().head) == (True, push.after)
+
+
+@pytest.mark.sweep
+def test_a_proposal_from_a_browser_gets_a_pull_request_on_gitea(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("GITNOMIC_TOKEN", server.token("host"))
+    root, repo = tmp_path / "game", "host/mirrors"
+    founding.found(root, founding.Founding(RULES, "Test", "", None), int(time.time()), False)
+    result = gitnomic("setup", repo, "--forge", "gitea", "--url", server.url, folder=root)
+    assert (root / "nomic.toml").read_text().count(repo), result.output
+
+    def sync():
+        result = gitnomic("sync", folder=root)
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    def browser(name, text, attachment=""):
+        with stored_table(root, lambda: int(time.time())) as table:
+            lines = (CommandLine(text, 1, attachment),)
+            [outcome] = table.say(Message(Identity(name), lines, f"web:{table.game.seq:016x}"))
+        assert not outcome.record.refusal
+
+    def pulls():
+        return server.call("host", "GET", f"/repos/{repo}/pulls?state=all&sort=oldest")
+
+    def await_head(number, branch):
+        def is_level():
+            listed = git(root, "ls-remote", "origin", branch, f"refs/pull/{number}/head").split()
+            return listed[0] == listed[2]
+
+        gitea.eventually(is_level, "follow the push")
+
+    for name in ("ann", "bob", "host"):
+        server.comment(name, repo, 1, "/join")
+    server.comment("host", repo, 1, "/start")
+    sync()
+    tea = "# Tea\n\n## Enact Tea\n\nThere is tea at four.\n"
+    browser("ann", "/propose", tea.replace("Tea", "@bob fixes #1", 1))
+    sync()
+    [pull] = pulls()
+    assert (pull["user"]["login"], pull["head"]["ref"]) == ("host", "gitnomic/proposal-1")
+    forge = Gitea(server.url, repo, server.token("host"))
+    assert forge.open_pull("gitnomic/proposal-1", "main", "Again", "") is None
+
+    server.review("bob", repo, 2, "APPROVED")
+    browser("ann", "/propose 1", tea.replace("four", "five"))
+    sync()
+    assert read_game(root).proposals[1].ballots == {}
+    await_head(2, "gitnomic/proposal-1")
+    server.review("bob", repo, 2, "APPROVED")
+    sync()
+    assert read_game(root).proposals[1].ballots == {"bob": "for"}
+    browser("host", "/vote 1 for")
+    sync()
+    assert "tea at five" in git(root, "show", "origin/main:rules/4.md")
+
+    browser("bob", "/propose", tea.replace("Tea", "Cake"))
+    sync()
+    server.review("ann", repo, 3, "APPROVED")
+    server.comment("host", repo, 3, "/vote for")
+    sync()
+    gitea.eventually(lambda: pulls()[1]["merged"], "show the pull request as merged")
+    sync()
+    assert [(p["title"], p["state"]) for p in pulls()] == [
+        ("Proposal 1/1: Tea", "closed"),
+        ("Proposal 2: Cake", "closed"),
+    ]
+    assert "gitnomic/" not in git(root, "ls-remote", "--heads", "origin")
+    assert server.call("host", "GET", f"/repos/{repo}/issues/1")["state"] == "open"
+    assert (sync(), read_game(root).last_number) == ("Nothing new.\n", 2)
+    verdict = json.loads(gitnomic("verify", "--forge", "--json", folder=root).stdout)
+    assert (verdict["problems"], verdict["confirmed"]) == ([], 7)

@@ -1,4 +1,4 @@
-"""A proposal that is made in a comment, and so has no pull request."""
+"""A proposal that is made in a comment, where the referee may open no pull request for it."""
 
 import pytest
 

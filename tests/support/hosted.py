@@ -5,9 +5,13 @@ import shutil
 import subprocess
 
 from gitnomic.forges.github import GitHub
+from gitnomic.formats.commands import CommandLine
 from gitnomic.formats.settings import with_settings
+from gitnomic.model.identity import Identity
 from gitnomic.play import reading
 from gitnomic.play.founding import Founding, found
+from gitnomic.play.messages import Message
+from gitnomic.play.table import stored_table
 from gitnomic.play.verify import verify
 from gitnomic.referee.audit.auditing import audit
 from gitnomic.referee.sync import Sync
@@ -76,6 +80,8 @@ class Hosted:
         self.hub = FakeGitHub(folder, branch=branch)
         self.root = folder / "checkout"
         self.login, self.environ = "github-actions", {}
+        # A sandbox for `elsewhere`, which otherwise starts its own.
+        self.runner = None
 
     def __enter__(self):
         return self
@@ -127,6 +133,15 @@ class Hosted:
 
     def say(self, name, text, on=HALL):
         return self.hub.comment(name, on, text)
+
+    def elsewhere(self, sender, text, attachment=""):
+        """Plays a command as a live server does: at the checkout's own table, and then pushed."""
+        sender = Identity(sender) if isinstance(sender, str) else sender
+        time, lines = self.hub.act(), (CommandLine(text, 1, attachment),)
+        with stored_table(self.root, lambda: time, self.runner) as table:
+            [outcome] = table.say(Message(sender, lines, f"web:{table.game.seq:016x}", time))
+        assert not outcome.record.refusal, outcome.record.refusal
+        git(self.root, "push", "--quiet", "origin", self.hub.branch)
 
     def wait(self, seconds):
         self.hub.now += seconds

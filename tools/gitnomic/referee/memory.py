@@ -23,6 +23,7 @@ from gitnomic.referee.events import Ballot
 T = TypeVar("T")
 
 MEMORY = "state/forge/ledger.json"
+_DECIDED = "state/forge/decided"
 _PULLS_A_FILE = 500
 # Format 1 has no `asked_again`, and stores this in `uncounted` to mean it, so it never changes.
 ASKED_AGAIN = "the vote may have been cast on other changes than these. Please vote again."
@@ -176,7 +177,7 @@ def read_memory(root: Path, game: Game) -> Memory:
 
 
 def _shelf(pull: int) -> str:
-    return f"state/forge/decided/{pull // _PULLS_A_FILE:04}.json"
+    return f"{_DECIDED}/{pull // _PULLS_A_FILE:04}.json"
 
 
 def decided_pulls(root: Path, pulls: Iterable[int]) -> dict[int, int]:
@@ -184,6 +185,12 @@ def decided_pulls(root: Path, pulls: Iterable[int]) -> dict[int, int]:
     wanted = set(pulls)
     shelves = (read_file(root, path, dict[int, int]) or {} for path in set(map(_shelf, wanted)))
     return {pull: number for shelf in shelves for pull, number in shelf.items() if pull in wanted}
+
+
+def every_decided_pull(root: Path) -> dict[int, int]:
+    paths = (f"{_DECIDED}/{file.name}" for file in sorted((root / _DECIDED).glob("*.json")))
+    shelves = (read_file(root, path, dict[int, int]) or {} for path in paths)
+    return {pull: number for shelf in shelves for pull, number in shelf.items()}
 
 
 def memory_files(root: Path, memory: Memory) -> dict[str, bytes | None]:

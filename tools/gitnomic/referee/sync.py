@@ -157,7 +157,7 @@ class Sync:
 
     def _observe(self, store: Store, memory: Memory) -> Observation:
         reader = Reader(self._runner, self._plays(store, memory))
-        seen = observe(self.forge, self._clone, memory, self.sleep, reader)
+        seen = observe(self.forge, self._clone, memory, self.sleep, reader, store.game)
         self._warn(seen.snapshot.warnings)
         return seen
 

@@ -1,6 +1,6 @@
 """Going through the log and the forge side by side."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from gitnomic.model.inputs import Checkpoint, Due, Propose
 from gitnomic.play.checks.releases import Releases
 from gitnomic.play.checks.verdict import Verdict
 from gitnomic.play.runner import Runner
-from gitnomic.referee.audit import pushes, settings
+from gitnomic.referee.audit import mirrors, pushes, settings
 from gitnomic.referee.audit.findings import LAG, Findings, Life, Logged
 from gitnomic.referee.audit.proposals import Proposals
 from gitnomic.referee.audit.remarks import Remarks, voted_on
@@ -33,7 +33,7 @@ _NEVER = float("inf")
 class _Survey:
     """What must be known of the whole log before the forge is asked."""
 
-    def __init__(self, root: Path, config: Config) -> None:
+    def __init__(self, root: Path, config: Config, claimed: Mapping[int, int]) -> None:
         self.pulls: set[int] = set()
         self.lives: dict[int, Life] = {}
         self.messages: set[str] = set()
@@ -52,9 +52,14 @@ class _Survey:
                 if pull := proposal.pull:
                     life = self.lives.setdefault(pull.number, Life(proposal.number, pull.head))
                     life.sightings.append(given.time)
+                elif mirror := claimed.get(proposal.number):
+                    self.pulls.add(mirror)
+                    first = Life(proposal.number, "", mirrored=proposal)
+                    self.lives.setdefault(mirror, first).sightings.append(given.time)
             for proposal in record.closed:
-                if proposal.pull and proposal.pull.number in self.lives:
-                    self.lives[proposal.pull.number].closed = given.time
+                number = proposal.pull.number if proposal.pull else claimed.get(proposal.number, 0)
+                if number in self.lives:
+                    self.lives[number].closed = given.time
             if record.dice and (seed := record.dice.seed).source == "beacon":
                 beacon = source.beacon if source else config.beacon
                 self.batches[record.seq - seed.place, seed.round] = beacon
@@ -67,7 +72,8 @@ def audit(
     clone, history, config = Clone(root, forge.web_url, token), History(root), read_config(root)
     with steady(root), Runner() as runner:
         clone.fetch()
-        survey, memory = _Survey(root, config), read_file(root, MEMORY, Memory) or Memory()
+        memory = read_file(root, MEMORY, Memory) or Memory()
+        survey = _Survey(root, config, mirrors.claimed(root, memory))
         batch = read_file(root, SEALED, Batch)
         snapshot = forge.past(frozenset(survey.pulls))
         verdict.confirmed = 0
@@ -83,6 +89,7 @@ def audit(
         votes = Votes(findings, can_be_deleted=not reviews_last)
         remarks = Remarks(findings, votes, runner, survey.messages)
         proposals = Proposals(findings, clone, history, Reader(runner))
+        mirrors.check(findings, clone)
         check_settings = partial(settings.check, findings, history, forge.repo.partition("/")[0])
         _go_through(root, findings, votes, remarks, proposals, check_settings)
         remarks.finish(set(_waiting(memory, batch)))

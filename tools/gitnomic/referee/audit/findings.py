@@ -8,6 +8,7 @@ from gitnomic.forges.snapshot import Account, Snapshot
 from gitnomic.model import clock
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Problem
+from gitnomic.model.proposal import Proposal
 from gitnomic.model.record import Record
 from gitnomic.play.checks.verdict import Verdict
 from gitnomic.play.seating import recognise
@@ -31,7 +32,7 @@ class Logged(NamedTuple):
 
 @dataclass
 class Life:
-    """A proposal that came from a pull request: its first head, and when it was seen and closed."""
+    """A proposal that has a pull request: its first head, and when it was seen and closed."""
 
     number: int
     head: str
@@ -39,6 +40,8 @@ class Life:
     closed: int | None = None
     # Whether its branch has a merge commit, after which no earlier vote can be trusted.
     merges: bool = False
+    # The proposal as it opened, if the pull request is only its mirror.
+    mirrored: Proposal | None = None
 
 
 @dataclass

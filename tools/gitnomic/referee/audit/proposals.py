@@ -105,7 +105,7 @@ class Proposals:
 
     def finish(self) -> None:
         for number, life in self._findings.lives.items():
-            if pull := self._findings.snapshot.pulls.get(number):
+            if not life.mirrored and (pull := self._findings.snapshot.pulls.get(number)):
                 for count, closing in withdrawals(pull):
                     is_open = life.sightings[0] < closing.time < (life.closed or float("inf"))
                     if is_open and f"pull:{number}:closed:{count}" not in self._logged:

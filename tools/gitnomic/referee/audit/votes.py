@@ -9,6 +9,8 @@ from gitnomic.model.game import Game
 from gitnomic.model.inputs import Command, Propose
 from gitnomic.referee.audit.findings import Findings, Logged
 
+_OLDER = "the vote is older than the revision that it counts for"
+
 
 class Votes:
     def __init__(self, findings: Findings, can_be_deleted: bool) -> None:
@@ -16,6 +18,7 @@ class Votes:
         pulls = findings.snapshot.pulls.values()
         self._reviews = {f"review:{r.id}": (pull, r) for pull in pulls for r in pull.reviews}
         self._unread = sorted(self._reviews, key=lambda origin: -self._reviews[origin][1].time)
+        self._pulls = {life.number: pull for pull, life in findings.lives.items()}
         self._players: set[str] = set()
         self._logged: set[str] = set()
         # When each account last made a vote that was logged, on each pull request.
@@ -48,10 +51,8 @@ class Votes:
     def note_unseen(self, at: Logged) -> None:
         """Takes the log's word for a vote that the forge no longer shows as it was."""
         for effect in at.record.effects:
-            if isinstance(effect, Voted | Unvoted):
-                proposal = at.game.proposals.get(effect.number)
-                if proposal and (pull := proposal.pull):
-                    self.note(pull.number, at.record.input.account, at.record.input.time)
+            if isinstance(effect, Voted | Unvoted) and (pull := self._pulls.get(effect.number)):
+                self.note(pull, at.record.input.account, at.record.input.time)
 
     def is_overtaken(self, pull: int, author: Account, time: int) -> bool:
         """A vote that waits gives way to the same voter's next."""
@@ -83,11 +84,20 @@ class Votes:
         findings, move = self._findings, at.record.input.move
         proposal = at.game.proposals.get(findings.lives[pull.number].number)
         cast = read_spoken(at.game, move.text) if isinstance(move, Command) else None
-        if proposal and proposal.pull and made < proposal.revised and cast and cast.supports:
+        is_early = proposal and made < proposal.revised and cast and cast.supports
+        if (
+            is_early
+            and proposal
+            and not proposal.pull
+            and proposal.revision
+            and not at.record.refusal
+        ):
+            return findings.doubt(at, _OLDER)
+        if is_early and proposal and proposal.pull:
             if any(made < push.time <= proposal.revised for push in pull.force_pushes):
                 return findings.wrong(at, f"#{pull.number} was force-pushed after this vote")
             if review.commit != proposal.pull.head if review else proposal.revision:
-                return findings.doubt(at, "the vote is older than the revision that it counts for")
+                return findings.doubt(at, _OLDER)
         return findings.confirm(at, made, pull.number)
 
     def finish(self) -> None:

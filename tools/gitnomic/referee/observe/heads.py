@@ -36,7 +36,7 @@ class _Entry(NamedTuple):
     new: str
 
 
-def _entries(output: bytes) -> Iterator[_Entry]:
+def entries_of(output: bytes) -> Iterator[_Entry]:
     fields = iter(output.decode(errors="replace").split("\0"))
     for field in fields:
         if field.startswith(":"):
@@ -93,7 +93,7 @@ def read_head(
     base = repo.text("merge-base", onto, head)
     if (listed := differences(repo, base, head)) is None:
         return invalid(_TOO_MANY)
-    changed = list(_entries(listed))
+    changed = list(entries_of(listed))
     if not any(entry.path.startswith(_FOLDERS) for entry in changed):
         return invalid()
     if is_strangers:
@@ -105,7 +105,7 @@ def read_head(
     feed = "".join(f"{commit}\n" for commit in commits).encode()
     if (each := differences(repo, "--stdin", "--no-commit-id", "-c", feed=feed)) is None:
         return invalid(_TOO_MANY)
-    if problems := _trespasses([*changed, *_entries(each)]):
+    if problems := _trespasses([*changed, *entries_of(each)]):
         return invalid(*problems)
     changed = [entry for entry in changed if entry.old != entry.new]
     blobs = _blobs(repo, changed) if len(changed) <= limits.PROPOSAL_CHANGES + 1 else None

@@ -6,12 +6,16 @@ from dataclasses import dataclass, field, replace
 from gitnomic.forges.interface import Forge
 from gitnomic.forges.snapshot import PullRequest, Snapshot, Watch
 from gitnomic.formats.commands import comment_lines, verb_of
+from gitnomic.model.game import Game
+from gitnomic.model.proposal import Proposal
 from gitnomic.referee.clone import Clone
 from gitnomic.referee.events import Agenda, Content, Spell, Trail
 from gitnomic.referee.memory import Memory, Tracked, decided_pulls
+from gitnomic.referee.observe import mirrors
 from gitnomic.referee.observe.heads import read_head
 from gitnomic.referee.observe.reading import Reader
 from gitnomic.referee.wording.kept import Preview
+from gitnomic.store.files import read_config
 from gitnomic.store.repo import MAIN
 
 # Past this many, the heads that a pull request went through are taken to hold other changes.
@@ -31,6 +35,12 @@ class Observation:
     is_partial: bool = False
     # Added after the push: those that the comments lack.
     previews: dict[int, Preview] = field(default_factory=dict)
+    # Unset in format 1, where the game's own engine would take a mirror for a new proposal.
+    has_mirrors: bool = False
+    # The pull requests from the referee's branches, each with the number in its branch's name.
+    mirrors: dict[int, int] = field(default_factory=dict)
+    # Of those that the memory does not know, the proposal that each could be the mirror of.
+    candidates: dict[int, Proposal] = field(default_factory=dict)
 
     def after(self, played: Agenda) -> "Observation":
         """The same, knowing also of the pull requests that an agenda has decided."""
@@ -49,23 +59,30 @@ def observe(
     memory: Memory,
     sleep: Callable[[float], None],
     reader: Reader | None = None,
+    game: Game | None = None,
 ) -> Observation:
+    """Without the `game`, as release 0.1.0 called it, there are no mirrors."""
     reader = reader or Reader()
     snapshot = forge.observe(watch(memory))
     known = decided_pulls(clone.root, {*snapshot.pulls, *(c.issue for c in snapshot.comments)})
     undecided = [pull for pull in snapshot.pulls.values() if pull.number not in known]
-    stale = [pull for pull in undecided if _must_read(pull, memory, clone.branch)]
-    heads = {pull.number: pull.head for pull in stale}
+    has_mirrors = game is not None and read_config(clone.root).format >= 2
+    own = mirrors.reserved(undecided, memory) if has_mirrors else {}
+    stale = [p for p in undecided if p.number not in own and _must_read(p, memory, clone.branch)]
+    wanted = stale + [p for p in undecided if p.number in own and mirrors.has_moved(p, memory)]
+    heads = {pull.number: pull.head for pull in wanted}
     found = clone.fetch_heads(heads)
     # A forge moves an open pull request's ref a moment after its branch. If the head is still
     # missing it has been force-pushed away, and that push wakes another run.
     for lag in _REF_LAGS:
-        if found.issuperset(pull.head for pull in stale if pull.state == "open"):
+        if found.issuperset(pull.head for pull in wanted if pull.state == "open"):
             break
         sleep(lag)
         found = clone.fetch_heads(heads)
-    seen = Observation(snapshot, known, branch=clone.branch)
+    seen = Observation(snapshot, known, branch=clone.branch, has_mirrors=has_mirrors, mirrors=own)
     numbered = watch(memory).pulls
+    new = {pull: number for pull, number in own.items() if pull not in numbered}
+    seen.candidates = mirrors.made_elsewhere(clone.root, game, new) if game else {}
     # One that is built on another is read by every run, and so must keep no other waiting.
     again = {pull.number for pull in stale if _is_still_stacked(pull, memory)}
     # A vote on a proposal needs its head read, so those go first.
@@ -80,7 +97,9 @@ def observe(
             )
             seen.contents[pull.number] = content
     for number, pull in snapshot.pulls.items():
-        if number not in known:
+        if number in own:
+            seen.trails[number] = mirrors.trail(clone, pull, own[number], memory, found)
+        elif number not in known:
             tracked = memory.pulls.get(number, Tracked())
             walk = _Walk(clone, pull, reader)
             seen.trails[number] = _trail(walk, tracked, seen.contents.get(number), snapshot)

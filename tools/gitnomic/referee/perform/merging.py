@@ -3,6 +3,7 @@
 from gitnomic.formats import credentials
 from gitnomic.model import limits
 from gitnomic.referee.clone import Clone
+from gitnomic.referee.plan import mirrors
 from gitnomic.referee.plan.planning import SyncPlan
 from gitnomic.store.repo import Repo
 
@@ -14,9 +15,12 @@ def second_parents(clone: Clone, plan: SyncPlan) -> dict[int, str]:
     """The head of each adopted pull request that still holds exactly what was adopted."""
     wanted = {}
     for proposal in (proposal for record in plan.records for proposal in record.closed):
-        pull = proposal.pull.number if proposal.pull and proposal.status == "adopted" else 0
-        trail = plan.agenda.trails.get(pull) if pull in plan.memory.pulls else None
-        if trail and trail.digest == proposal.draft.digest and pull in plan.agenda.mergeable:
+        pull = plan.memory.pull_of(proposal) if proposal.status == "adopted" else 0
+        tracked, trail = plan.memory.pulls.get(pull), plan.agenda.trails.get(pull)
+        if not (tracked and trail and pull in plan.agenda.mergeable):
+            continue
+        is_mirrored = tracked.mirror and mirrors.shows(trail.head, proposal, tracked, trail)
+        if is_mirrored or trail.digest == proposal.draft.digest:
             wanted[pull] = trail.head
     found = clone.fetch_heads(wanted)
     return {p: head for p, head in wanted.items() if head in found and _is_fit(clone.repo, head)}

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 import msgspec
+from msgspec.structs import replace
 
 from gitnomic.engine.index import Indexer
 from gitnomic.forges.snapshot import Snapshot
 from gitnomic.formats import credentials
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Unavailable
-from gitnomic.model.proposal import Proposal
+from gitnomic.model.proposal import Proposal, Pull
 from gitnomic.play.runner import Engine
 from gitnomic.play.trial import Allowance, trial
 from gitnomic.referee.memory import Memory, Passage
@@ -27,11 +28,11 @@ _NOT_YET = Preview(
 
 
 def _source(proposal: Proposal) -> str:
-    return "under *Files changed*" if proposal.pull else "in the comment that proposes it"
+    return "under *Files changed*" if proposal.pull else "where it was proposed"
 
 
 def _no_trial(proposal: Proposal) -> str:
-    source = "*Files changed*" if proposal.pull else "the comment that proposes it"
+    source = "*Files changed*" if proposal.pull else "the proposal itself"
     return f"**The trial run could not be finished.** Read {source} with care."
 
 
@@ -59,7 +60,9 @@ class Previewer:
                 old = kept.found_on(pull, memory.voices, proposal.draft.digest)
                 old = old or Preview(tracked.preview, tracked.basis)
                 if old.basis != basis_of(then, proposal):
-                    wanted.append((bool(old.basis), number, then, proposal))
+                    # A mirror has *Files changed* to point to, as any pull request does.
+                    shown = replace(proposal, pull=Pull(number, pull.head))
+                    wanted.append((bool(old.basis), number, then, shown))
         found = {}
         # A proposal with none goes before one whose preview is only out of date.
         for has_one, number, then, proposal in sorted(wanted, key=lambda item: item[:2]):

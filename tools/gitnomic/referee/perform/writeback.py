@@ -8,6 +8,7 @@ from gitnomic.referee.clone import Clone
 from gitnomic.referee.memory import Memory
 from gitnomic.referee.observe.observation import Observation
 from gitnomic.referee.perform import command_issue, writes
+from gitnomic.referee.perform.mirrors import Mirrors
 from gitnomic.store.store import Store
 
 
@@ -19,8 +20,28 @@ def write_back(
     seen: Observation,
     result: writes.Result,
 ) -> bool:
-    """Adds to `result`. True if more than a page of comments now lies past the cursor."""
-    writes.perform(forge, writes.deeds(store.game, memory, seen), clone.child_of, result)
+    """Adds to `result`. True if the run should look at the forge again."""
+    todo = list(writes.deeds(store.game, memory, seen))
+    is_crowded = _write(forge, clone, store, memory, seen, todo, result)
+    if not seen.has_mirrors:
+        return is_crowded
+    mirrors = Mirrors(forge, clone, store, seen, result)
+    has_changed = mirrors.keep_up(memory, [deed for deed in todo if deed.is_for_a_mirror])
+    mirrors.tidy(memory)
+    return is_crowded or has_changed
+
+
+def _write(
+    forge: Forge,
+    clone: Clone,
+    store: Store,
+    memory: Memory,
+    seen: Observation,
+    todo: list[writes.Deed],
+    result: writes.Result,
+) -> bool:
+    """True if more than a page of comments now lies past the cursor."""
+    writes.perform(forge, todo, clone.child_of, result)
     full = {deed.issue for deed in result.turned_away}
     # A page of talk makes a run push, so no idle run need ask how many comments there are.
     is_busy = clone.has_pushed or bool(result.done or full)

@@ -10,7 +10,7 @@ from gitnomic.forges.transport import Denied, Full, Locked
 from gitnomic.model.game import Game
 from gitnomic.referee.memory import Memory
 from gitnomic.referee.observe.observation import Observation
-from gitnomic.referee.wording import comments, markup
+from gitnomic.referee.wording import comments, markup, mirrors
 
 # A forge takes a while to see that a head has reached main, and closing first would hide that.
 _MERGE_PATIENCE = 600
@@ -18,9 +18,12 @@ _MERGE_PATIENCE = 600
 
 @dataclass(frozen=True)
 class Deed:
-    """One write. `subject` is the comment to edit or delete, and `text` a body or a head."""
+    """One write. `subject` is the comment to edit or delete, and `text` a body or a head.
 
-    kind: Literal["post", "edit", "delete", "close", "merge"]
+    For a mirror, `subject` is the proposal, and `text` names the deed in the memory's `refused`.
+    """
+
+    kind: Literal["post", "edit", "delete", "close", "merge", "open", "follow", "tidy"]
     issue: int
     text: str = ""
     subject: int = 0
@@ -33,8 +36,16 @@ class Deed:
             "delete": "delete a doubled comment on",
             "close": "close",
             "merge": "mark as merged",
+            "open": "open a pull request for",
+            "follow": "update the branch of",
+            "tidy": "delete the branch of",
         }
-        return f"{what[self.kind]} #{self.issue}"
+        whose = f"proposal {self.subject}" if self.is_for_a_mirror else f"#{self.issue}"
+        return f"{what[self.kind]} {whose}"
+
+    @property
+    def is_for_a_mirror(self) -> bool:
+        return self.kind in ("open", "follow", "tidy")
 
 
 @dataclass
@@ -81,6 +92,22 @@ def deeds(game: Game, memory: Memory, seen: Observation) -> Iterator[Deed]:
             )
         if number in seen.decided and pull.state == "open":
             yield from _finish(pull, memory, seen, own)
+    if seen.has_mirrors:
+        owed_mirrors = _mirrors(game, memory, seen)
+        yield from (deed for deed in owed_mirrors if memory.refused.get(deed.subject) != deed.text)
+
+
+def _mirrors(game: Game, memory: Memory, seen: Observation) -> Iterator[Deed]:
+    """A mirror that someone has closed stays closed, and its comment says how to vote."""
+    for proposal in game.proposals.values():
+        number = memory.pull_of(proposal)
+        pull, trail = seen.snapshot.pulls.get(number), seen.trails.get(number)
+        if not number:
+            yield Deed("open", 0, "open", proposal.number)
+        elif proposal.pull or not (pull and trail and pull.state == "open"):
+            continue
+        elif trail.head == pull.head and not mirrors.is_shown_by(proposal, trail.digest):
+            yield Deed("follow", number, f"{proposal.label} after {pull.head}", proposal.number)
 
 
 def _in_order(key: str) -> tuple[bool, list[int]]:
@@ -136,6 +163,9 @@ def perform(
                     forge.delete(deed.subject)
                 case "close":
                     forge.close(deed.issue)
+                case "open" | "follow" | "tidy":
+                    # These take git too, and `perform.mirrors` does them.
+                    continue
                 case "merge":
                     if advice := forge.mark_merged(deed.issue, child_of(deed.text)):
                         forge.close(deed.issue)

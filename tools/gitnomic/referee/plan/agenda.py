@@ -17,6 +17,7 @@ from gitnomic.referee.events import (
 )
 from gitnomic.referee.memory import Memory, Tracked
 from gitnomic.referee.observe.observation import Observation
+from gitnomic.referee.plan import mirrors
 from gitnomic.referee.wording.markup import own_key
 
 # A forge may show a comment a little after the time that it gives it.
@@ -28,6 +29,7 @@ def draw_up(
 ) -> Agenda:
     """The agenda, whose comments the memory's cursor passes. `cut` may leave the last for later."""
     snapshot = seen.snapshot
+    mirrors.enrol(memory, snapshot, seen.candidates)
     timed = [*_comments(seen, memory)]
     # A vote that waited for a pull request which has since been decided still gets its answer.
     orders = (ballot.order for ballot in memory.held if ballot.pull not in seen.trails)
@@ -96,7 +98,8 @@ def _history(pull: PullRequest, tracked: Tracked, now: int) -> Iterator[_Timed]:
         if review.id not in done and review.time <= now:
             facts = (pull.number, review.author, review.choice, review.id, review.commit)
             yield (review.time, review.place or review.id), Ballot(review.time, *facts)
-    for count, closing in withdrawals(pull):
+    # Whoever owns the referee's token opened a mirror, and did not make its proposal.
+    for count, closing in () if tracked.mirror else withdrawals(pull):
         if closing.actor and count > tracked.closings and closing.time <= now:
             withdrawal = Withdrawal(closing.time, pull.number, closing.actor, count)
             yield (closing.time, closing.place or float("inf")), withdrawal

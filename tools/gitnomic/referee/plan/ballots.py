@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from gitnomic.model.inputs import Command
 from gitnomic.referee.events import Ballot, Event
 from gitnomic.referee.memory import ASKED_AGAIN, Passage, Tracked
-from gitnomic.referee.plan import commands, evidence
+from gitnomic.referee.plan import commands, evidence, mirrors
 from gitnomic.referee.plan.planner import Planner, passages_of
 from gitnomic.referee.wording import markup
 from gitnomic.referee.wording.comments import ASK_AGAIN
@@ -41,6 +41,9 @@ def weigh(planner: Planner, ballot: Ballot) -> None:
         return planner.agenda.held.append(ballot)
     if ballot.cleared or ballot.choice == "against" or trail is None:
         sure = True
+    elif tracked.mirror:
+        # A command has already passed `mirrors.may_be_stale`.
+        sure = bool(ballot.order) or mirrors.is_on_revision(ballot, proposal, tracked, trail)
     elif ballot.time < proposal.revised:
         sure = trail.digest == proposal.draft.digest and evidence.on_head(ballot, trail)
     else:
@@ -103,7 +106,8 @@ def release(planner: Planner, pull: int) -> list[Event]:
     agenda, tracked = planner.agenda, planner.memory.pulls[pull]
     held = sorted((b for b in agenda.held if b.pull == pull), key=lambda ballot: ballot.time)
     proposal, trail = planner.game.proposals.get(tracked.number or 0), agenda.trails.get(pull)
-    in_play = proposal and trail and trail.digest == proposal.draft.digest
+    # A look at a mirror brings no new revision, so what waited for it stays in doubt.
+    in_play = proposal and trail and not tracked.mirror and trail.digest == proposal.draft.digest
 
     def counts(ballot: Ballot) -> bool:
         proven = in_play and trail and evidence.on_head(ballot, trail)

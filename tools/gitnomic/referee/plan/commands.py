@@ -12,11 +12,12 @@ from gitnomic.model.values import composed
 from gitnomic.play.messages import Message, Request
 from gitnomic.referee.events import Ballot, CommandSeen, CommentSeen, Event, authors_in, identity_of
 from gitnomic.referee.memory import Passage, Tracked
-from gitnomic.referee.plan import offers
+from gitnomic.referee.plan import mirrors, offers
 from gitnomic.referee.plan.planner import Planner, passages_of
 
 _EDITED = "This comment was edited before the referee read it. Please post it again, as a new one."
 _UPDATED = "This issue changed before the referee read it. Please give the command in a comment."
+_STALE = "The proposal has changed, so this may be a vote on other changes. Vote again."
 _WHICH = "Say which proposal, as in `/vote 1 for`, or say it on its pull request."
 
 
@@ -111,9 +112,11 @@ def _vote(planner: Planner, command: CommandSeen, spoken: Spoken, about: int | N
     # Only a vote against needs no evidence. Taking a vote back needs none either, and a rule's
     # own choice always does, since it may come to a vote for.
     choice = spoken.choice or ("abstain" if spoken.supports else "against")
-    if proposal and proposal.pull and proposal.pull.number in planner.memory.pulls:
-        return [Ballot(command.time, proposal.pull.number, command.author, choice, order=command)]
-    if number is not None:
+    if proposal and choice != "against" and mirrors.may_be_stale(planner, command, proposal):
+        refuse(planner, command, _STALE)
+    elif proposal and (pull := planner.memory.pull_of(proposal)) in planner.memory.pulls:
+        return [Ballot(command.time, pull, command.author, choice, order=command)]
+    elif number is not None:
         _play(planner, command)
     elif command.issue in planner.agenda.trails:
         return [Ballot(command.time, command.issue, command.author, choice, order=command)]

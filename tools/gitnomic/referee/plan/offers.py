@@ -1,4 +1,4 @@
-"""`/propose` in a comment. With no pull request, the answer is where voters read the changes."""
+"""`/propose` in a comment. It may get no pull request, so the answer shows voters the changes."""
 
 from gitnomic.model.effects import Opened
 from gitnomic.model.proposal import Proposal
@@ -22,6 +22,7 @@ def propose(planner: Planner, request: Request) -> list[Passage]:
     if made.warnings:
         passages.append(Passage(markup.problems(made.warnings)))
     if opened:
+        planner.memory.explained[opened[0].number] = opened[0].revision
         passages += _for_voters(planner.game.proposals.get(opened[0].number, opened[0]))
     return passages
 

@@ -75,7 +75,7 @@ class Planner:
         for proposal in record.closed:
             self.conclude(proposal)
         opened = [effect.proposal for effect in record.effects if isinstance(effect, Opened)]
-        pulls = {p.number: p.pull.number for p in (*opened, *record.closed) if p.pull}
+        pulls = {p.number: self.memory.pull_of(p) for p in (*opened, *record.closed)}
         # A call to act leads to the proposal just made. The turn after a decision leads to none.
         called = next((p.pull.number for p in opened if p.pull), 0)
         for said in record.effects:
@@ -85,10 +85,10 @@ class Planner:
                 self.chat(said.text, said.to, called if said.to else 0)
 
     def conclude(self, proposal: Proposal) -> None:
-        if proposal.pull and (tracked := self.memory.pulls.get(proposal.pull.number)):
+        if tracked := self.memory.pulls.get(pull := self.memory.pull_of(proposal)):
             tracked.outcome = replace(proposal, draft=replace(proposal.draft, changes=(), text=""))
             tracked.news = []
-            self.agenda.decided[proposal.pull.number] = proposal.number
+            self.agenda.decided[pull] = proposal.number
 
     def chat(self, text: str, to: tuple[str, ...], pull: int) -> None:
         seats = [seat for name in to if (seat := self.game.seat(name)) and seat.links]

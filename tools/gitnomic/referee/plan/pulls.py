@@ -6,6 +6,7 @@ from gitnomic.model.proposal import Draft, Pull
 from gitnomic.model.record import Refusal
 from gitnomic.referee.events import Content, PullSeen, Withdrawal
 from gitnomic.referee.memory import Hindrance, Passage, Tracked
+from gitnomic.referee.plan import mirrors
 from gitnomic.referee.plan.planner import Planner, passages_of, refusal_passage
 from gitnomic.referee.wording import markup
 
@@ -15,7 +16,9 @@ _HEADS_KEPT = 20
 
 def look_at(planner: Planner, seen: PullSeen) -> None:
     tracked = planner.memory.pulls.setdefault(seen.pull, Tracked())
-    if tracked.outcome:
+    if tracked.mirror:
+        mirrors.look_at(planner, seen, tracked)
+    if tracked.outcome or tracked.mirror:
         return
     if content := seen.content:
         tracked.hindrance, tracked.why = _judge(planner, seen, content, tracked)

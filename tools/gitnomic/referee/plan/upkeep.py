@@ -28,6 +28,8 @@ def tidy(memory: Memory, game: Game, snapshot: Snapshot, heard: int) -> None:
             )
         if done:
             del memory.pulls[number]
+    memory.explained = {n: value for n, value in memory.explained.items() if n in game.proposals}
+    memory.refused = {n: value for n, value in memory.refused.items() if n in game.proposals}
     heard = max(heard, memory.told - NEWS_KEPT)
     memory.news = {place: message for place, message in memory.news.items() if place > heard}
 

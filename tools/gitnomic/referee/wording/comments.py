@@ -10,7 +10,7 @@ from gitnomic.model.game import Game
 from gitnomic.model.problem import Problem
 from gitnomic.model.proposal import Proposal
 from gitnomic.referee.memory import Memory, Notice, Passage, Tracked
-from gitnomic.referee.wording import kept, markup
+from gitnomic.referee.wording import kept, markup, mirrors
 from gitnomic.referee.wording.kept import Preview
 from gitnomic.referee.wording.markup import Mentions, plain
 from gitnomic.views import votes
@@ -44,6 +44,14 @@ _HOW_ELSEWHERE = (
     "on {hall}. **Approve** is also a vote for, and **Request changes** a vote against. {wake}"
 )
 _WAKE = "Nothing done here wakes the referee, so follow it with `/tally` on {hall}."
+_OWN_PULL = (
+    "The referee opened this as {login}, and nobody can review their own pull request. "
+    "So {login} votes with a `/vote {number}` comment."
+)
+_ASTRAY = (
+    "*Files changed* is not the revision in play, so an approval of it would not count. "
+    "**Proposal {label} is as shown below.** Vote on it with a `/vote {number}` comment."
+)
 _OUTCOMES = {
     "adopted": "Adopted",
     "rejected": "Rejected",
@@ -114,9 +122,10 @@ def on_pull(game: Game, memory: Memory, pull: PullRequest, fresh: Preview | None
         preview = fresh or kept.found_on(pull, memory.voices, digest)
         elsewhere = _HOW_ELSEWHERE.format(number=proposal.number, hall=hall, wake=wake)
         blocks = [
-            *(_decided if tracked.outcome else _open)(game, proposal, tracked, pull, mentions),
+            *(_decided if tracked.outcome else _open)(game, memory, proposal, pull, mentions),
             preview.text if preview else tracked.preview,
             "" if tracked.outcome else f"---\n\n{_HOW if pull.wakes else elsewhere}",
+            _own_pull(game, proposal, pull) if tracked.mirror and not tracked.outcome else "",
         ]
         body = _comment(PROPOSAL, blocks)
         return kept.keeping(body, preview, digest) if preview else body
@@ -125,6 +134,12 @@ def on_pull(game: Game, memory: Memory, pull: PullRequest, fresh: Preview | None
     text = _WAITING[tracked.hindrance].format(why=tracked.why)
     advice = wake if tracked.hindrance == "refused" else ""
     return _comment(PROPOSAL, ["### Not yet a proposal", text, advice])
+
+
+def _own_pull(game: Game, proposal: Proposal, pull: PullRequest) -> str:
+    if not (pull.author and game.seat_of_account(str(pull.author.id))):
+        return ""
+    return _OWN_PULL.format(login=plain(pull.author.login), number=proposal.number)
 
 
 def _heading(proposal: Proposal) -> str:
@@ -137,8 +152,9 @@ def _reason(proposal: Proposal) -> str:
 
 
 def _open(
-    game: Game, proposal: Proposal, tracked: Tracked, pull: PullRequest, mentions: Mentions
+    game: Game, memory: Memory, proposal: Proposal, pull: PullRequest, mentions: Mentions
 ) -> Iterator[str]:
+    tracked = memory.pulls[pull.number]
     yield _heading(proposal)
     deadline = proposal.standing.deadline
     until = f" until {readable(deadline)}" if deadline else ""
@@ -149,6 +165,8 @@ def _open(
             f"**Proposal {proposal.label} stays in play as shown below**, whatever *Files changed* "
             "shows. Vote on it with a `/vote` comment."
         )
+    if tracked.mirror and tracked.head and not mirrors.is_shown_by(proposal, tracked.digest):
+        yield _ASTRAY.format(label=proposal.label, number=proposal.number)
     if pull.state == "merged":
         yield "Someone pressed Merge, which adopts nothing. **The proposal is still in play.**"
     elif pull.state == "closed":
@@ -159,7 +177,7 @@ def _open(
     yield _tally(game, proposal, tracked, mentions)
     yield _unread(game, pull)
     yield from (mentions.passage(_outstanding(passage, proposal)) for passage in tracked.news)
-    yield _clashes(game, proposal)
+    yield _clashes(game, memory, proposal)
 
 
 def _outstanding(passage: Passage, proposal: Proposal) -> Passage:
@@ -189,13 +207,17 @@ def _unread(game: Game, pull: PullRequest) -> str:
 
 
 def _decided(
-    game: Game, proposal: Proposal, tracked: Tracked, pull: PullRequest, mentions: Mentions
+    game: Game, memory: Memory, proposal: Proposal, pull: PullRequest, mentions: Mentions
 ) -> Iterator[str]:
+    tracked = memory.pulls[pull.number]
     yield _heading(proposal)
     when = readable(proposal.closed or 0)
     outcome = f"**{_OUTCOMES[proposal.status]}** on {when}: {count(proposal)}."
     yield f"{outcome} {_reason(proposal)}".strip()
-    if proposal.status == "adopted" and tracked.merged != pull.head:
+    is_unmerged = proposal.status == "adopted" and tracked.merged != pull.head
+    if is_unmerged and tracked.mirror:
+        yield "It was adopted from the game's log, so the pull request is closed and not merged."
+    elif is_unmerged:
         why = (
             "The branch's commits could not be added to the game's history"
             if pull.head in tracked.heads and pull.state != "merged"
@@ -220,6 +242,9 @@ def _tally(game: Game, proposal: Proposal, tracked: Tracked, mentions: Mentions)
         lines.append(f"{'Yet to vote' if is_open else 'Did not vote'}: {named}")
     gone = {other.player: "no longer a voter on it." for other in vote.uncounted}
     for name, why in {**gone, **tracked.uncounted}.items():
+        if tracked.mirror and proposal.ballots.get(name) == "for":
+            # They have voted since, from somewhere else.
+            continue
         if name not in tracked.asked_again:
             lines.append(f"Not counted, {plain(name)}: {why}")
         elif is_open:
@@ -234,13 +259,13 @@ def _voter(vote: votes.Vote) -> str:
     return plain(vote.player) + (f" ({plain(vote.said, 80)})" if vote.said else "")
 
 
-def _clashes(game: Game, proposal: Proposal) -> str:
+def _clashes(game: Game, memory: Memory, proposal: Proposal) -> str:
     own = {change.key for change in proposal.draft.each_change if change.key in game.rules}
     lines = []
     for other in game.proposals.values():
         shared = sorted(own & {change.key for change in other.draft.each_change})
         if shared and other.number != proposal.number:
-            where = f" (#{other.pull.number})" if other.pull else ""
+            where = f" (#{pull})" if (pull := memory.pull_of(other)) else ""
             rules = plain(", ".join(game.rules[key].ref for key in shared), 200)
             lines.append(f"Proposal {other.number}{where} also changes {rules}.")
     if not lines:

@@ -17,6 +17,8 @@ _MARKER = re.compile(r"<!-- gitnomic ([\w-]+) -->")
 # width does, and the engine drops it again from text that a player copies back.
 _GAP = "\u200b"
 _LIVE = re.compile(r"@(?=\w)|#(?=\d)|<(?=!--)")
+# An address, or a forge's other ways to name an issue, after which "fixes" would close it.
+_LINKING = re.compile(r"@|[#!](?=\d)|:(?=//)|\bGH-(?=\d)", re.IGNORECASE)
 _SPECIAL = re.compile(r"[\\`*_\[\]~|$]|^[-+#=]")
 # Even if a forge read one of these as no code at all, there would be no markup in it.
 _QUOTED = re.compile(r"`([^`<\[\s][^`<\[]*)`")
@@ -39,6 +41,11 @@ def same(posted: str, wanted: str) -> bool:
 
 def _inert(text: str) -> str:
     return _LIVE.sub(rf"\g<0>{_GAP}", text)
+
+
+def unlinked(text: str) -> str:
+    """`text` for a title, which is not Markdown and yet is searched for people and issues."""
+    return _LINKING.sub(rf"\g<0>{_GAP}", " ".join(text.split()))
 
 
 def cut(text: str, most: int) -> str:
