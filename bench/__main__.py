@@ -1,44 +1,14 @@
 """Plays games of three sizes, measures each pair side by side, and prints the table."""
 
-import os
-import platform
 import shutil
-import sys
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import click
 
 from bench import games, plain_site
-from bench.measure import CHECKOUT, Cost, bytes_in, fullest, gitnomic, python, side_by_side
-
-MB = 1_000_000
-SMALL = 100
-
-
-@dataclass
-class Report:
-    rows: list[tuple[str, str, str, str, bool]] = field(default_factory=list)
-    peaks: dict[str, int] = field(default_factory=dict)
-
-    def add(self, measure: str, figures: str, value: float, target: float, unit: str) -> None:
-        shown = f"{value:,.2f}" if value < 100 else f"{value:,.0f}"
-        self.rows.append((measure, figures, shown + unit, f"{target:,g}{unit}", value <= target))
-        say(f"{measure}: {shown}{unit}")
-
-    def times(self, measure: str, costs: list[Cost], target: float) -> None:
-        ours, theirs = costs
-        figures = " / ".join(f"{c.seconds:.2f} s, {c.memory / MB:.0f} MB" for c in costs)
-        self.add(measure, figures, ours.seconds / theirs.seconds, target, "x")
-        self.peaks[measure.split(",")[0]] = ours.memory
-
-    def sizes(self, measure: str, ours: int, theirs: int, target: float) -> None:
-        self.add(measure, f"{ours / MB:.0f} MB / {theirs / MB:.0f} MB", ours / theirs, target, "x")
-
-
-def say(text: str) -> None:
-    click.echo(text, err=True)
+from bench.live import live
+from bench.measure import bytes_in, fullest, gitnomic, python, side_by_side
+from bench.report import MB, Report, say
 
 
 def everyday(report: Report, full: Path, small: Path, folder: Path, times: int) -> None:
@@ -80,34 +50,21 @@ def whole_history(report: Report, full: Path, usual: Path, folder: Path) -> None
 
 
 @click.command()
-@click.option("--proposals", default=16_000, help="The full size; the usual size is a tenth.")
-@click.option("--folder", type=click.Path(path_type=Path), default=CHECKOUT / "build" / "bench")
+@click.option("--proposals", default=games.FULL, help="The full size; the usual size is a tenth.")
+@click.option("--folder", type=click.Path(path_type=Path), default=games.FOLDER)
 @click.option("--times", default=7, help="How often each everyday command is timed.")
 @click.option("--reuse", is_flag=True, help="Keep the games that an earlier run played.")
 def main(proposals: int, folder: Path, times: int, reuse: bool) -> None:
     folder, report = folder.absolute(), Report()
-    sizes = [proposals, proposals // 10, SMALL]
-    places = [
-        folder / f"{name}-{n}" for name, n in zip(("full", "usual", "small"), sizes, strict=True)
-    ]
-    for place in [] if reuse else places:
-        shutil.rmtree(place, ignore_errors=True)
-    say(f"Playing games of {sizes} proposals. At full size the run takes most of an hour.")
-    with ThreadPoolExecutor(2) as pool:
-        (full, report.peaks["`play`"]), (usual, _), (small, _) = pool.map(
-            games.played, places, sizes
-        )
+    sizes = {"full": proposals, "usual": proposals // 10, "small": games.SMALL}
+    say(f"Playing games of {[*sizes.values()]} proposals. At full size the run takes an hour.")
+    (full, report.peaks["`play`"]), (usual, _), (small, _) = games.of_sizes(folder, sizes, reuse)
     everyday(report, full, small, folder, times)
     whole_history(report, full, usual, folder)
     largest = max(report.peaks, key=report.peaks.__getitem__)
     report.add("Peak memory of any command", largest, report.peaks[largest] / MB, 1000, " MB")
-    click.echo(
-        f"\n{platform.platform()}, Python {platform.python_version()}, {os.cpu_count()} cores\n"
-    )
-    click.echo("| Measure | Time and peak memory | Result | At most |\n|---|---|---|---|")
-    for *cells, holds in report.rows:
-        click.echo(f"| {' | '.join(cells)}{'' if holds else ': **missed**'} |")
-    sys.exit(0 if all(row[-1] for row in report.rows) else 1)
+    live(report, full, small, folder)
+    report.finish()
 
 
 main()

@@ -3,16 +3,20 @@
 import itertools
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 from bench import history
-from bench.measure import Cost, gitnomic
+from bench.measure import CHECKOUT, Cost, gitnomic
 from gitnomic.play.founding import Founding, found
 from gitnomic.store.store import read_game
 from tests.support.fake_github.server import FakeGitHub
 from tests.support.games import git
+
+FOLDER = CHECKOUT / "build" / "bench"
+FULL, SMALL = 16_000, 100
 
 
 def played(folder: Path, proposals: int) -> tuple[Path, int]:
@@ -29,6 +33,15 @@ def played(folder: Path, proposals: int) -> tuple[Path, int]:
     return game, cost.memory
 
 
+def of_sizes(folder: Path, sizes: Mapping[str, int], reuse: bool) -> list[tuple[Path, int]]:
+    """A game for each name and number of proposals, as `played` gives it."""
+    places = [folder / f"{name}-{proposals}" for name, proposals in sizes.items()]
+    for place in [] if reuse else places:
+        shutil.rmtree(place, ignore_errors=True)
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(played, places, sizes.values()))
+
+
 def scratch_copy(game: Path, folder: Path) -> Path:
     """Timed commands change a game, so they get a clone."""
     shutil.rmtree(folder, ignore_errors=True)
@@ -37,7 +50,7 @@ def scratch_copy(game: Path, folder: Path) -> Path:
     return folder / "checkout"
 
 
-def _propose(game: Path, scribe: history.Scribe) -> int:
+def propose(game: Path, scribe: history.Scribe) -> int:
     file = game.parent / "proposal.md"
     file.write_text(history.proposal(scribe), encoding="utf-8")
     gitnomic(game, "propose", "--as", history.active()[0], file)
@@ -45,7 +58,7 @@ def _propose(game: Path, scribe: history.Scribe) -> int:
 
 
 def voting(game: Path) -> Callable[[], Cost]:
-    number, voters = _propose(game, history.Scribe()), itertools.cycle(history.active()[1:])
+    number, voters = propose(game, history.Scribe()), itertools.cycle(history.active()[1:])
     return lambda: gitnomic(game, "vote", "--as", next(voters), number, "against")
 
 
@@ -54,7 +67,7 @@ def adopting(game: Path) -> Callable[[], Cost]:
     scribe = history.Scribe()
 
     def adopt() -> Cost:
-        number = _propose(game, scribe)
+        number = propose(game, scribe)
         gitnomic(game, "vote", "--as", history.active()[1], number, "for")
         cost = gitnomic(game, "do", "--as", history.REFEREE, "/wait 1d")
         if read_game(game).edition != number:
