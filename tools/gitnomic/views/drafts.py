@@ -4,6 +4,7 @@ import json
 
 from gitnomic.formats import frontmatter
 from gitnomic.formats.markdown import blocks
+from gitnomic.formats.proposalfile import read_draft
 from gitnomic.model.game import Game
 from gitnomic.model.proposal import Change, Draft
 from gitnomic.model.values import Json
@@ -11,9 +12,13 @@ from gitnomic.model.values import Json
 
 def for_the_form(game: Game, draft: Draft) -> dict[str, Json]:
     """Where the form has no way to say a part of it, `raw` has its text to edit instead."""
-    changes = [_change(game, change) for change in draft.changes if change.file == draft.file]
+    # An open proposal's changes also hold what the rules chose for them, such as a book.
+    written = read_draft(draft.text, draft.file, {})[0].changes
     is_plain = not (draft.needs or draft.meta.keys() - {"emergency"})
-    if not (is_plain and all(changes) and len(changes) == len(draft.changes)):
+    if not is_plain or [c.heading for c in written] != [c.heading for c in draft.changes]:
+        return {"raw": draft.text}
+    changes = [_change(game, c, kept.key) for c, kept in zip(written, draft.changes, strict=True)]
+    if not all(changes):
         return {"raw": draft.text}
     above = "\n".join(draft.text.split("\n")[: draft.changes[0].line - 1])
     body = frontmatter.split(above)[2]
@@ -23,8 +28,8 @@ def for_the_form(game: Game, draft: Draft) -> dict[str, Json]:
     return {**fields, "changes": changes}
 
 
-def _change(game: Game, change: Change) -> dict[str, Json] | None:
-    rule, text = game.rules.get(change.key), change.body.strip("\n")
+def _change(game: Game, change: Change, key: str) -> dict[str, Json] | None:
+    rule, text = game.rules.get(key), change.body.strip("\n")
     if change.part or change.optional:
         return None
     if change.kind == "enact":
