@@ -74,7 +74,7 @@ def test_moves_are_pushed_before_their_round_exists_and_played_in_order(server, 
         rounds.seed(number, beacon.sign(number), place) for place in (0, 3)
     ]
     assert game.proposal().author == "dee" and records[3].refusal
-    assert not server.courier.has_sealed
+    assert not (game.root / SEALED).exists()
     server.assert_sound()
     assert verify(game.clone("shallow", "--depth=1")).problems == []
 
@@ -107,7 +107,7 @@ def test_a_timer_rolls_in_a_game_that_has_an_origin_and_no_forge(host, runner):
 def test_after_an_outage_and_a_restart_a_move_is_played_once_with_its_round(server, game, beacon):
     first = server.message("ann", "/gamble")
     number = sealed_in_an_outage(server, beacon, first)
-    assert server.courier.has_sealed and verify(game.root).problems == []
+    assert (game.root / SEALED).exists() and verify(game.root).problems == []
     game.wait(1000)
     server.restart()
     server.courier.take_over()
@@ -161,7 +161,7 @@ def test_nothing_is_sealed_for_an_origin_that_is_down(server):
     before = server.head
     with pytest.raises(Unavailable):
         server.roll(server.message("ann", "/gamble"))
-    assert server.head == before and not server.courier.has_sealed
+    assert server.head == before and not (server.game.root / SEALED).exists()
 
 
 @pytest.mark.parametrize(("arrives", "errand"), [(False, "push"), (False, "read"), (True, "push")])

@@ -23,6 +23,8 @@ class Keeping:
         self.root, self._on_opened = root, on_opened
         self._known, self.owner = (moment.game, moment.config), moment.owner
         self._store: Store | None = None
+        # Many moves leave the game as it was, so only the log shows that one has been undone.
+        self._last = log.since(root, moment.game.seq - 1)[:1]
         self._stamp: watching.Stamp = []
         self._glance: watching.Stamp = []
 
@@ -46,16 +48,16 @@ class Keeping:
             try:
                 config, store = read_config(self.root), load(self.root)
                 store.require_branch()
-                store.packs, records = False, self._since(store.game)
-                self._known = store.game, config
+                store.packs, records, seq = False, self._since(store.game), store.game.seq
+                self._known, self._last = (store.game, config), log.since(self.root, seq - 1)[:1]
                 self._on_opened(records)
                 self._store = store
             finally:
                 self.settle()
         return self._store
 
-    def follow(self, store: Store) -> None:
-        self._known = store.game, self._known[1]
+    def follow(self, store: Store, last: Record) -> None:
+        self._known, self._last = (store.game, self._known[1]), [last]
 
     def settle(self) -> None:
         """Takes the files as they are for those that `moment` has."""
@@ -66,7 +68,11 @@ class Keeping:
 
     def _since(self, game: Game) -> list[Record] | None:
         known = self.moment.game
-        records = log.since(self.root, known.seq) if game.seq > known.seq else []
+        overlap = len(self._last)
+        records = log.since(self.root, known.seq - overlap)
+        if [*map(log.encode, records[:overlap])] != [*map(log.encode, self._last)]:
+            return None
+        del records[:overlap]
         try:
             return records if reduce(fold, records, known) == game else None
         except (LookupError, ValueError, TypeError, AttributeError):

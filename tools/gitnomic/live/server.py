@@ -18,13 +18,17 @@ from gitnomic.live.doorkeeper import Doorkeeper
 from gitnomic.live.hosted import Hosted
 from gitnomic.live.routes import doors, moves, reading
 from gitnomic.live.routes.asking import Denied, json
-from gitnomic.live.steward import NotPlayed
+from gitnomic.live.steward import AwaitsDice, NotPlayed
 from gitnomic.live.throttle import TooMany
 from gitnomic.model.problem import Invalid, Problem, Unavailable
 from gitnomic.play.answers import result_of_invalid
 
 # The cause may name this machine's files, so it is for the referee alone.
 _NOT_NOW = "The server cannot save anything just now. Nothing is lost: try again in a moment."
+_NO_DICE = (
+    "The game is waiting for its dice. A move that was sealed is played when they come, "
+    "so look before you make yours again."
+)
 
 
 @contextmanager
@@ -54,7 +58,8 @@ async def _refusal(request: Request, error: Exception) -> Response:
             result = result_of_invalid(error)
             status, reason = 409, f"{result.reason} {result.hint}".strip()
         case _:
-            status, reason, headers = 503, _NOT_NOW, {"Retry-After": "2"}
+            reason = _NO_DICE if isinstance(error, AwaitsDice) else _NOT_NOW
+            status, headers = 503, {"Retry-After": "2"}
     response = json({"ok": False, "reason": reason}, status)
     response.headers.update(headers)
     return response

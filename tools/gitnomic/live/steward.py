@@ -34,6 +34,10 @@ class NotPlayed(Exception):
     """The move could not be saved, or may not have been. Sending it again is safe."""
 
 
+class AwaitsDice(NotPlayed):
+    """Moves are sealed until the beacon answers, and this may be one of them."""
+
+
 @dataclass
 class Order:
     message: Message
@@ -89,6 +93,9 @@ class Steward:
             if self._orders or self.keeping.is_behind or self._has_own_work():
                 self._turn()
 
+    def _has_sealed(self) -> bool:
+        return (self._root / SEALED).exists()
+
     def _has_own_work(self) -> bool:
         is_rested = time.monotonic() >= self._resting_until
         return is_rested and (self.keeping.is_stale or self._is_due(self._horizon()))
@@ -101,7 +108,7 @@ class Steward:
                 store = self.keeping.store()
                 self._troubles.clear(kind)
                 kind = "saving"
-                if (self._root / SEALED).exists():
+                if self._has_sealed():
                     store = self._roll([], self.keeping.moment.game.time)
                 until = self._horizon()
                 # One that came after a deadline that is held back must not go before it.
@@ -124,8 +131,9 @@ class Steward:
         self._troubles.report(kind, error)
         while self._orders:
             orders.append(self._orders.popleft())
+        failure = AwaitsDice if self._has_sealed() else NotPlayed
         for order in orders:
-            order.answer.set_exception(NotPlayed())
+            order.answer.set_exception(failure())
 
     def _horizon(self) -> int:
         """The time up to which the game may be played."""
@@ -182,7 +190,7 @@ class Steward:
             table.catch_up(until)
         if records:
             table.save()
-            self.keeping.follow(store)
+            self.keeping.follow(store, records[-1])
             self._tell(records, by_us=True)
             self.keeping.settle()
             self._troubles.clear("saving")

@@ -62,7 +62,6 @@ class Request:
     about: int | None = None
     overheard: bool = False
     turned_down: str = ""
-    uninvited: bool = False
 
     @property
     def proposes(self) -> bool:
@@ -110,7 +109,6 @@ def split(
             message.about,
             message.overheard,
             line.withheld,
-            message.uninvited,
         )
         for place, line in enumerate(lines)
     ]

@@ -33,11 +33,13 @@ from gitnomic.play.seating import Pin, is_impostor, recognise
 from gitnomic.play.untangling import untangled
 from gitnomic.store import log
 from gitnomic.store.files import read_config
+from gitnomic.store.state_files import SEALED
 from gitnomic.store.store import Store, Stretch, opened
 
 # A long run commits as it goes: at a decision once this many records wait, and anyway at ten times.
 _BATCH = 2000
 _LONGEST_WAIT = 100 * 366 * clock.DAY
+_FOR_THE_REFEREE = "Only the referee can do that."
 # The sender of what no person does.
 KERNEL = Identity("")
 
@@ -172,8 +174,13 @@ class Table:
         return records
 
     def save(self) -> None:
-        if self.store:
-            self.store.commit(self.take())
+        if not self.store:
+            return
+        if self.unsaved and (self.store.root / SEALED).exists():
+            # These would take the places of the sealed moves, and so change their dice.
+            hint = "Try again once the referee has rolled them. In a clone, `git pull` first."
+            raise Invalid(Problem("some moves are waiting for their dice", SEALED, 1, hint))
+        self.store.commit(self.take())
 
     def take(self) -> list[Stretch]:
         """Hands over what has been played since the last time, for the caller to commit."""
@@ -216,7 +223,9 @@ class Table:
         def are_meant(lines: list[str]) -> list[bool]:
             return self.engine.ask(queries.are_commands, self.game, lines)
 
-        return messages.split(self.game, message, actor.playing or actor.referee, are_meant)
+        found = messages.split(self.game, message, actor.playing or actor.referee, are_meant)
+        # With no referee named, starting the game would make them its referee.
+        return [*map(_unless_a_start, found)] if message.uninvited and not self.referee else found
 
     def heeds(self, request: Request) -> bool:
         """Whether it gets an answer. An earlier command may have seated its sender, or not."""
@@ -305,9 +314,6 @@ class Table:
             for part in (composed(clean(request.text)), clean(request.attachment))
         )
         verb = verb_of(text)
-        if verb == "start" and request.uninvited and not self.referee:
-            # With no referee named, starting the game would make them its referee.
-            return _refusal(text, "Only the referee can do that."), time
         if verb == "start" and self.game.phase == "lobby":
             return self._start(text, request.origin), time
         if verb == "wait" and self._now and self.config.dice.source == "rehearsal":
@@ -330,11 +336,16 @@ class Table:
     def _wait(self, sender: Identity, text: str, time: int) -> tuple[Move, int]:
         seconds = clock.duration(split_command(text)[1])
         if not self.identify(sender).referee:
-            return _refusal(text, "Only the referee can do that."), time
+            return _refusal(text, _FOR_THE_REFEREE), time
         if seconds is None or seconds > min(_LONGEST_WAIT, clock.LATEST - time):
             reason = "/wait takes a length of time up to 100 years, such as 3d, 12h or 30m."
             return _refusal(text, reason), time
         return Wait(), time + seconds
+
+
+def _unless_a_start(request: Request) -> Request:
+    is_start = verb_of(composed(clean(request.text))) == "start" and not request.turned_down
+    return replace(request, turned_down=_FOR_THE_REFEREE) if is_start else request
 
 
 def _refusal(text: str, reason: str) -> Refused:

@@ -25,7 +25,6 @@ from gitnomic.referee.serving.reading import LiveSync
 from gitnomic.referee.serving.uplink import TRIES, Uplink, kept_moving
 from gitnomic.store import landing
 from gitnomic.store.files import read_config, settings_with
-from gitnomic.store.state_files import SEALED
 from gitnomic.store.store import load
 
 # A reading lets go of the game after this many seconds of play, and returns after this many in all.
@@ -65,11 +64,6 @@ class Courier:
         self._runner = self._closing.enter_context(Runner())
         if forge:
             patience.hurry(forge)
-
-    @property
-    def has_sealed(self) -> bool:
-        """While a batch waits for its dice, no move may be played except through `roll`."""
-        return (self._root / SEALED).exists()
 
     def take_over(self) -> bool:
         """Catches up, and makes this server the one referee. True if it changed the setting."""
