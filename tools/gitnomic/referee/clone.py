@@ -263,5 +263,4 @@ class _PushingStore(Store):
         self._clone.push(head)
         landing.land(self.repo, self.head, head, committer.files)
         self.head = head
-        with suppress(GitFailed):
-            self.repo.run("-c", "gc.autoDetach=false", "gc", "--auto", "--quiet")
+        self.repo.pack()

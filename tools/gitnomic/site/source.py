@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec.structs import replace
 
 from gitnomic.engine import outline, queries
 from gitnomic.model.config import Config, ForgeConfig
-from gitnomic.model.display import Usage, View
+from gitnomic.model.display import Asked, Usage, View
 from gitnomic.model.game import Game
 from gitnomic.model.record import Record
 from gitnomic.play import reading
@@ -52,7 +52,7 @@ class Source:
     workflow: ForgeConfig | None = None
     branch: str = MAIN
     # What the rules say that each player must do now.
-    declared: dict[str, list[Any]] = field(default_factory=dict)
+    declared: dict[str, list[Asked]] = field(default_factory=dict)
     # Set where a server shows the pages, and adds controls for whoever is signed in.
     live: bool = False
     memo: Memo = field(default_factory=Memo, compare=False)

@@ -5,12 +5,11 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from gitnomic.engine import gate, queries
 from gitnomic.engine.outline import Trial, outline
 from gitnomic.model.config import Config
-from gitnomic.model.display import Usage, View
+from gitnomic.model.display import Asked, Usage, View
 from gitnomic.model.game import Game
 from gitnomic.model.proposal import Draft
 from gitnomic.play.runner import Runner
@@ -134,7 +133,7 @@ class WarmSource(Source):
         return [] if self.game.phase == "lobby" else ask(queries.views, self.game)
 
     @cached_property
-    def declared(self) -> dict[str, list[Any]]:
+    def declared(self) -> dict[str, list[Asked]]:
         return self._answers.runner.ask(queries.duties, self.game, self.game.playing(idle=True))
 
     @property
