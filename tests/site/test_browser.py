@@ -1,12 +1,8 @@
 import pytest
 
-from tests.support.games import CHECKOUT
+from tests.support.sites import AXE, SERIOUS
 
 expect = pytest.importorskip("playwright.sync_api").expect
-AXE = CHECKOUT / ".ci/tools/node_modules/axe-core/axe.min.js"
-SERIOUS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
-    .filter(found => ["serious", "critical"].includes(found.impact))
-    .map(found => `${found.id}: ${found.nodes[0].html.slice(0, 200)}`)"""
 KINDS = [
     "",
     "rules/",

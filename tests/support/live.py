@@ -12,10 +12,29 @@ from contextlib import contextmanager, suppress
 
 import httpx
 
+from gitnomic.store import log
 from gitnomic.store.shipped import PACKAGE
-from tests.support.games import gitnomic
+from tests.support import hosted
+from tests.support.games import git, gitnomic, rule
 
 LINK = re.compile(r"\S+/enter/#\S+")
+
+RULES = {path[6:-3]: text for path, text in hosted.RULES.items()} | {
+    "4": rule(
+        """
+        def boil(player, seconds):
+            set_timer("boiled", now() + seconds)
+
+        def on_boiled():
+            shared("eggs", 0).add(1)
+            announce("The egg is done.")
+
+        action("/boil <seconds:count>", boil, "Put an egg on.")
+        """,
+        "Anyone may boil an egg.",
+        "title: Eggs",
+    )
+}
 
 
 def free_port():
@@ -150,3 +169,17 @@ class Host:
 
     def read(self, what):
         return httpx.get(f"{self.url}api/{what}", verify=False, timeout=90).json()
+
+    @property
+    def records(self):
+        return [record for record, _, _ in log.entries(self.root)]
+
+    def acts(self):
+        """What each `/act` in the log said."""
+        texts = (getattr(r.input.move, "text", "") for r in self.records if not r.refusal)
+        return [text.removeprefix("/act ") for text in texts if text.startswith("/act ")]
+
+    def assert_sound(self):
+        result = gitnomic("verify", "--strict", folder=self.root)
+        assert result.exit_code == 0, result.output
+        assert not git(self.root, "status", "--porcelain", "--", "state", "rules", "proposals")

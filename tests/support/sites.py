@@ -6,7 +6,12 @@ from urllib.parse import unquote, urljoin, urlsplit
 from bs4 import BeautifulSoup
 
 from gitnomic.formats.settings import with_settings
-from tests.support.games import git
+from tests.support.games import CHECKOUT, git
+
+AXE = CHECKOUT / ".ci/tools/node_modules/axe-core/axe.min.js"
+SERIOUS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+    .filter(found => ["serious", "critical"].includes(found.impact))
+    .map(found => `${found.id}: ${found.nodes[0].html.slice(0, 200)}`)"""
 
 
 def configure(table, settings):
