@@ -118,7 +118,7 @@ def look(page, name):
     assert page.evaluate(SERIOUS) == [], name
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
     if folder := os.environ.get("GITNOMIC_SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"{name}.png"))
+        page.screenshot(path=Path(folder, f"{name}.png"), style="#gn-toasts { display: none }")
 
 
 def test_three_friends_play_from_init_on_their_phones(phone, tmp_path):

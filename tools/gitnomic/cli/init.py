@@ -61,6 +61,7 @@ def init(
     output.line(f"Made a game of {count} rules in {root}.", fg="green")
     output.line("Until it starts you may edit rules/ freely. Next:")
     output.hint(f"cd {shlex.quote(str(root))}")
+    output.hint("gitnomic host --lan              (to play from phones; or at this terminal:)")
     output.hint("gitnomic do --as NAME /join      (once for each player)")
     if imported:
         output.hint("gitnomic import scores FILE      (to carry on from the scores so far)")
