@@ -195,3 +195,54 @@ def test_a_public_address_is_kept_as_a_browser_sends_it(given, sent):
 def test_what_is_no_web_address_is_refused(given):
     with pytest.raises(Invalid):
         public_url(given)
+
+
+def test_a_stranger_cannot_fill_the_log(shared_host):
+    guest = shared_host.script()
+    guest.enter(shared_host.joining_link)
+    before = len(shared_host.records)
+    for text in ("/act x\n" * 20, "/join", "/join", *(f"/join as a,{n}" for n in range(5))):
+        assert guest.attempt(text).status_code == 409
+    assert guest.post("api/propose", text="## Once\nBake.").status_code == 409
+    assert len(shared_host.records) == before + 3
+    guest.do("/join as patient")
+
+
+def test_revoking_ends_a_browser_that_the_seat_was_offered_to(shared_host, newcomer):
+    player, other = newcomer(), shared_host.script()
+    other.enter(shared_host.joining_link)
+    [record] = other.attempt("/join").json()["records"]
+    player.do(f"/link browser {record['input']['identity'].partition(':')[2]}")
+    shared_host.invite(player.name, "--revoke")
+    assert other.attempt(f"/link {player.name}").status_code == 401
+
+
+def test_an_id_is_played_once_although_it_gave_its_sender_a_seat(shared_host, newcomer):
+    player, other = newcomer(), shared_host.script()
+    other.enter(shared_host.joining_link)
+    [record] = other.attempt("/join").json()["records"]
+    player.do(f"/link browser {record['input']['identity'].partition(':')[2]}")
+    first, again = (other.do(f"/link {player.name}\n/act links up", id="1") for _ in range(2))
+    assert (first, shared_host.acts().count("links up")) == (again, 1)
+
+
+@pytest.mark.sweep
+def test_the_first_referee_cannot_take_a_name_that_someone_else_holds(tmp_path):
+    assert gitnomic("init", tmp_path / "game").exit_code == 0
+    with Host(tmp_path / "game") as host:
+        sam, _, founder = host.guest("Sam"), host.script("kim"), host.script()
+        for name in ("sam", "Kim", host.joining_link.partition("#")[2]):
+            assert founder.enter(host.referees_link, name).status_code == 409
+        assert sam.enter(host.referees_link, "sam").status_code == 200
+        assert sam.post("api/invite").status_code == 200
+
+
+@pytest.mark.sweep
+def test_revoking_ends_the_referees_link_and_guests_who_never_joined(hosting):
+    host = hosting()
+    idler, player = host.script(), host.guest("dee")
+    idler.enter(host.joining_link)
+    host.script("ref").post("api/revoke")
+    assert [one.attempt("/tally").status_code for one in (idler, player)] == [401, 409]
+    host.invite("ref", "--revoke")
+    assert host.script().enter(host.referees_link).status_code == 401

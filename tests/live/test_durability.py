@@ -4,14 +4,20 @@ import itertools
 import random
 import resource
 import shutil
+import socket
 import threading
 import time
+from contextlib import ExitStack
 
 import httpx
 import pytest
 
 from gitnomic.live import database
+from gitnomic.live.grants import Moment
+from gitnomic.live.keeping import Keeping
 from gitnomic.live.troubles import HEADLINES
+from gitnomic.store import log
+from gitnomic.store.files import read_config
 from tests.support.games import git, gitnomic
 from tests.support.live import Host, eventually
 
@@ -129,3 +135,41 @@ def test_an_origin_that_is_away_loses_nothing_and_is_shown_to_the_referee(new_ga
         shutil.move(away, origin)
         eventually(lambda: not troubles(referee))
         assert is_pushed()
+
+
+def test_sessions_survive_a_move_to_another_folder(hosting):
+    host = hosting()
+    ann = host.script()
+    ann.enter(host.invite("ann"))
+    host.kill()
+    host.root = host.root.rename(host.root.with_name("moved"))
+    host.start()
+    ann.do("/act is still here")
+
+
+def test_an_edit_of_the_settings_during_a_move_is_noticed(new_game):
+    game = new_game()
+    game.save()
+    keeping = Keeping(game.root, Moment(game.game, read_config(game.root)), lambda records: None)
+    store = keeping.store()
+    assert not keeping.is_stale
+    game.configure({"joining": "open"})
+    keeping.follow(store, log.since(game.root, 0)[-1])
+    assert keeping.is_stale
+
+
+def test_a_stalled_upload_and_idle_connections_hold_up_nobody(new_game):
+    game = new_game()
+    game.save()
+    with Host(game.root, files=256) as host, ExitStack() as stack:
+        ann = host.script("ann")
+
+        def connect():
+            return stack.enter_context(socket.create_connection(("127.0.0.1", host.port)))
+
+        head = f"Host: localhost\r\nAuthorization: Bearer {ann.token}\r\nContent-Length: 50"
+        connect().sendall(f"POST /api/do HTTP/1.1\r\n{head}\r\n\r\n{{".encode())
+        for _ in range(300):
+            connect()
+        # The upload is given up after a minute.
+        assert ann.client.post("api/do", json={"text": "/act x"}, timeout=40).status_code == 200

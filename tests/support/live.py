@@ -99,15 +99,16 @@ class Script:
 
 
 class Host:
-    """`public` is the address for --url, with `{port}` in it."""
+    """`public` is the address for --url, with `{port}` in it. It may open that many `files`."""
 
-    def __init__(self, root, *options, public="", env=None, command=("host",)):
+    def __init__(self, root, *options, public="", env=None, command=("host",), files=0):
         self.root, self.port, self.env = root, free_port(), env or {}
         self.url = f"http://127.0.0.1:{self.port}/"
         self.public = public.format(port=self.port) or self.url
         named = ("--url", self.public) if public else ()
         self.args = [*command, "--port", str(self.port), *named, *options]
         self.process, self._scripts = None, []
+        self._limit = ["sh", "-c", f'ulimit -n {files} && exec "$@"', "sh"] if files else []
 
     def __enter__(self):
         return self.start()
@@ -124,7 +125,7 @@ class Host:
         folder = self.root if self.root.exists() else self.root.parent
         with self.file.open("w") as file:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "gitnomic", "-C", folder, *self.args],
+                [*self._limit, sys.executable, "-m", "gitnomic", "-C", folder, *self.args],
                 stdout=file,
                 stderr=file,
                 env=env,

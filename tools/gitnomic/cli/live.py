@@ -17,6 +17,7 @@ from gitnomic.live import address as addresses
 from gitnomic.live.access import Access
 from gitnomic.live.grants import Grant, Moment
 from gitnomic.live.troubles import HEADLINES, Kind
+from gitnomic.model.config import FORMAT
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.sandbox.forking import forking
 from gitnomic.store.files import read_config
@@ -79,7 +80,10 @@ def run_server(
         # Files that were edited by hand are reported here, before anyone is invited.
         with opened(root):
             pass
-        courier, owner = _courier(root), read_config(root).forge.repo.partition("/")[0]
+        config = read_config(root)
+        courier, owner = _courier(root), config.forge.repo.partition("/")[0]
+        if config.format < FORMAT and not config.forge.repo:
+            _warn("no newcomer can join this game from a browser until you run `gitnomic upgrade`")
         if courier and courier.take_over():
             output.line("This server now referees the game, and the workflow stands aside.")
             output.hint("When you are done hosting: gitnomic host --hand-back")
@@ -178,11 +182,12 @@ def invite(name: str, as_token: bool, revoke: bool, url: str | None) -> None:
     root = context.root()
     config, game = read_config(root), read_game(root)
     with closing(Access(root)) as access:
-        if revoke:
-            ended = plural(access.revoke(name, game), "sign-in")
-            return output.line(f"Ended {ended} of {name}, counting links, sessions and tokens.")
         owner = config.forge.repo.partition("/")[0] or access.noted("owner")
-        grant = access.grant_for(name, Moment(game, config, owner))
+        moment = Moment(game, config, owner)
+        if revoke:
+            ended = plural(access.revoke(name, moment), "sign-in")
+            return output.line(f"Ended {ended} of {name}, counting links, sessions and tokens.")
+        grant = access.grant_for(name, moment)
         if as_token:
             return output.line(access.session(grant))
         usual = access.noted("address") or f"http://{addresses.LOOPBACK[0]}:{addresses.PORT}/"

@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from gitnomic.engine.roster import NAME
+from gitnomic.formats import credentials
 from gitnomic.live.database import Database
 from gitnomic.live.grants import BROWSER, Grant, Moment
 from gitnomic.model import clock
@@ -20,6 +21,7 @@ from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.values import composed, folded
 
 Kind = Literal["link", "session"]
+Note = Literal["address", "cookie", "owner"]
 
 LINK_SECONDS = 7 * clock.DAY
 JOINING_SECONDS = clock.DAY
@@ -41,6 +43,8 @@ def _hash(secret: str) -> bytes:
 
 def checked_name(name: str) -> str:
     name = composed(name.strip().removeprefix("@"))
+    if credentials.holds_secret(name):
+        raise Invalid(Problem("that is a link's secret or a token, and cannot be a name"))
     if not NAME.fullmatch(name):
         hint = "A name is up to 60 letters, digits, dots, dashes and underscores."
         raise Invalid(Problem(f"`{name[:60]}` cannot be a name", hint=hint))
@@ -66,13 +70,17 @@ class Access:
         name, game = checked_name(name), moment.game
         if game.seat(name) or folded(name) == folded(moment.referee):
             return on_the_hosts_word("named", name, game)
-        earlier = (
+        return Grant("named", name, self.invited(name, game) or secrets.token_hex(6))
+
+    def invited(self, name: str, game: Game) -> str:
+        """The id of a newcomer who has been given that name and has yet to join, if any has."""
+        found = (
             grant.browser
             for _, grant in self._every()
             if grant.role == "named" and folded(grant.name) == folded(name)
             if not game.seat_of(key_of(BROWSER, grant.browser))
         )
-        return Grant("named", name, next(filter(None, earlier), "") or secrets.token_hex(6))
+        return next(filter(None, found), "")
 
     def link(self, grant: Grant) -> str:
         if grant.role == "guest":
@@ -107,27 +115,42 @@ class Access:
     def end_links(self, role: str) -> int:
         return self._delete([key for key, grant in self._every("link") if grant.role == role])
 
-    def revoke(self, name: str, game: Game) -> int:
+    def turn_guests_away(self, game: Game) -> int:
+        """Ends each link for joining, and the session of each who came by one and has no seat."""
+        guests = ((key, grant) for key, grant in self._every() if grant.role == "guest")
+        return self._delete([k for k, g in guests if not game.seat_of(key_of(BROWSER, g.browser))])
+
+    def revoke(self, name: str, moment: Moment) -> int:
         """Ends each link, session and token of that name or its seat, and says how many."""
         name = checked_name(name)
-        seat = game.seat(name)
-        keys = seat.identities if seat else []
-        return self._delete(
-            [
-                key
-                for key, grant in self._every()
-                if folded(grant.name) == folded(name) or key_of(BROWSER, grant.browser) in keys
-            ]
-        )
+        seat = moment.game.seat(name)
+        # A browser that the seat has offered itself to could take it at any time.
+        offered = seat and seat.links.get(BROWSER)
+        keys = [
+            *(seat.identities if seat else ()),
+            *([key_of(BROWSER, offered)] if offered else ()),
+        ]
 
-    def noted(self, name: Literal["address", "owner"]) -> str:
+        def is_theirs(grant: Grant) -> bool:
+            holder = grant.name or (moment.referee if grant.role == "host" else "")
+            return folded(holder) == folded(name) or key_of(BROWSER, grant.browser) in keys
+
+        return self._delete([key for key, grant in self._every() if is_theirs(grant)])
+
+    def noted(self, name: Note) -> str:
         with self._database.using() as database:
             row = database.execute("select value from notes where name = ?", (name,)).fetchone()
         return row[0] if row else ""
 
-    def note(self, name: Literal["address", "owner"], value: str) -> None:
+    def note(self, name: Note, value: str) -> None:
         with self._database.using() as database:
             database.execute("replace into notes values (?, ?)", (name, value))
+
+    def cookie(self) -> str:
+        """Its name. A cookie goes to every port of a host, and so to any other game there."""
+        if not self.noted("cookie"):
+            self.note("cookie", f"gitnomic-{secrets.token_hex(4)}")
+        return self.noted("cookie")
 
     def _issue(self, kind: Kind, grant: Grant, seconds: int, uses: int) -> str:
         secret, now = _PREFIX + secrets.token_urlsafe(24), int(self._now())

@@ -12,7 +12,8 @@ from gitnomic.play.seating import recognise
 
 BROWSER = "browser"
 # What the log calls someone who came by the link for joining, until they have picked a name.
-NEWCOMER = "newcomer"
+# No seat can have it.
+NEWCOMER = "a newcomer"
 
 
 class Grant(Struct, frozen=True, omit_defaults=True):
@@ -69,6 +70,12 @@ class Caller(Struct, frozen=True):
     is_referee: bool
     # The same for each of a player's sessions and tokens, and from before they were seated.
     scope: str
+    # What the scope was before this browser was given a seat that is not its own.
+    former: str = ""
+
+    @property
+    def is_known(self) -> bool:
+        return self.actor.playing or self.is_referee
 
 
 def caller(grant: Grant, moment: Moment, acting: str | None = None) -> Caller | None:
@@ -82,4 +89,5 @@ def caller(grant: Grant, moment: Moment, acting: str | None = None) -> Caller | 
         scope = moment.game.roster[actor.name].home or actor.name.casefold()
     else:
         scope = sender.key or actor.name.casefold()
-    return Caller(grant, sender, actor, is_referee, scope)
+    former = key_of(BROWSER, grant.browser) if grant.browser and sender is own else ""
+    return Caller(grant, sender, actor, is_referee, scope, "" if former == scope else former)

@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import hashlib
 import logging
 import time
 from collections import Counter
@@ -56,8 +55,7 @@ class Hosted:
     def __init__(self, root: Path, address: Address, around: Surroundings) -> None:
         self.root, self.address, self.now, self._tell = root, address, around.now, around.tell
         self.access, self.troubles = Access(root, around.now), Troubles(self._troubled)
-        # A cookie goes to every port of a host, and so to any other game there.
-        self.cookie = f"gitnomic-{hashlib.sha256(bytes(root.resolve())).hexdigest()[:8]}"
+        self.cookie = self.access.cookie()
         self.moves, self.reads = Throttle(60, 10), Throttle(300, 50)
         self.checks, self.streams = Throttle(20, 2), Counter[str]()
         origins = Origins()

@@ -25,8 +25,8 @@ class Keeping:
         self._store: Store | None = None
         # Many moves leave the game as it was, so only the log shows that one has been undone.
         self._last = log.since(root, moment.game.seq - 1)[:1]
-        self._stamp: watching.Stamp = []
-        self._glance: watching.Stamp = []
+        self._stamp = watching.Stamp([], [], [])
+        self._glance: watching.Stats = []
 
     @property
     def moment(self) -> Moment:
@@ -44,7 +44,8 @@ class Keeping:
     def store(self) -> Store:
         """The caller holds the game's lock."""
         if self._store is None or self.is_stale:
-            self._store = None
+            # Taken first, so that an edit made during the reading is read next time.
+            self._store, self._stamp = None, watching.stamp(self.root)
             try:
                 config, store = read_config(self.root), load(self.root)
                 store.require_branch()
@@ -57,11 +58,16 @@ class Keeping:
         return self._store
 
     def follow(self, store: Store, last: Record) -> None:
-        self._known, self._last = (store.game, self._known[1]), [last]
+        """Takes in a commit that was made on the store."""
+        game, config = self._known
+        self._stamp = watching.after_commit(
+            self.root, self._stamp, store.game.rules is not game.rules
+        )
+        self._known, self._last = (store.game, config), [last]
 
     def settle(self) -> None:
-        """Takes the files as they are for those that `moment` has."""
-        self._stamp, self._glance = watching.stamp(self.root), watching.glance(self.root)
+        """Everyone has been told of the last commit."""
+        self._glance = watching.glance(self.root)
 
     def forget(self) -> None:
         self._store = None

@@ -13,7 +13,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from gitnomic.live import database
+from gitnomic.live import connections, database
 from gitnomic.live.doorkeeper import Doorkeeper
 from gitnomic.live.hosted import Hosted
 from gitnomic.live.routes import doors, moves, reading
@@ -88,8 +88,12 @@ def application(hosted: Hosted, ready: Callable[[], None]) -> Starlette:
 
 
 def serve(hosted: Hosted, listener: socket.socket, ready: Callable[[], None]) -> None:
+    files = connections.most_files()
     config = uvicorn.Config(
         application(hosted, ready),
+        http=connections.at_most(files // 2),
+        # So many are accepted at a time, before any is counted.
+        backlog=files // 16,
         log_level="error",
         access_log=False,
         lifespan="on",

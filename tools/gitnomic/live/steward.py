@@ -15,9 +15,10 @@ from gitnomic.live.grants import Moment
 from gitnomic.live.keeping import Keeping
 from gitnomic.live.receipts import Origins, Receipts
 from gitnomic.live.troubles import Kind, Troubles
-from gitnomic.model.problem import Invalid, Unavailable
+from gitnomic.model.problem import Invalid, Problem, Unavailable
 from gitnomic.model.record import Record
 from gitnomic.play.answers import Result, result_of, result_of_invalid
+from gitnomic.play.doorway import Doorway, Knocks
 from gitnomic.play.messages import Message
 from gitnomic.play.recorder import Stopwatch
 from gitnomic.play.runner import Runner
@@ -28,6 +29,7 @@ from gitnomic.store.store import Store
 
 # In seconds: how often it looks at the clock and the files, and tries again after a failure.
 _TICK, _RETRY = 0.25, 2
+_UNHEARD = Problem("you are not playing", hint="To play, join under a name that nobody else has.")
 
 
 class NotPlayed(Exception):
@@ -41,6 +43,8 @@ class AwaitsDice(NotPlayed):
 @dataclass
 class Order:
     message: Message
+    # The origin that it had, if it was first sent before its sender had this seat.
+    former: str = ""
     answer: Future[Result] = field(default_factory=Future)
 
 
@@ -62,6 +66,7 @@ class Steward:
         self._errands, self._troubles, self._on_moved = errands, troubles, on_moved
         self._now, self._runner, self._stopwatch = now, Runner(), Stopwatch()
         self._orders: deque[Order] = deque()
+        self._knocks: Knocks = {}
         self._wake, self._is_stopping, self._resting_until = threading.Event(), False, 0.0
         self._thread = threading.Thread(target=self._run, name="steward", daemon=True)
 
@@ -80,8 +85,8 @@ class Steward:
     def wake(self) -> None:
         self._wake.set()
 
-    def send(self, message: Message) -> Future[Result]:
-        order = Order(replace(message, time=int(self._now())))
+    def send(self, message: Message, former: str = "") -> Future[Result]:
+        order = Order(replace(message, time=int(self._now())), former)
         self._orders.append(order)
         self._wake.set()
         return order.answer
@@ -155,8 +160,9 @@ class Steward:
             return self._play(store, orders, until)
         except NoDice:
             # Nothing was saved. Once they are in the log, the table has their answers.
-            fresh = (o.message for o in orders if not self._receipts.find(o.message.origin))
-            return self._play(self._roll(list(fresh), until), orders, until)
+            table = self._table(store, until)
+            fresh = [order.message for order in orders if not self._answered(table, order)]
+            return self._play(self._roll(fresh, until), orders, until)
 
     def _roll(self, messages: list[Message], until: int) -> Store:
         if self._errands.courier is None:
@@ -168,8 +174,8 @@ class Steward:
         self._troubles.clear("saving")
         return store
 
-    def _play(self, store: Store, orders: list[Order], until: int) -> dict[str, Result]:
-        moment, records = self.keeping.moment, list[Record]()
+    def _table(self, store: Store, until: int) -> Table:
+        moment = self.keeping.moment
         table = Table(
             store.game,
             self._runner,
@@ -179,34 +185,49 @@ class Steward:
             owner=moment.owner,
             origins=self._origins,
         )
-        table.recorder.stopwatch, table.on_record = self._stopwatch, records.append
+        table.recorder.stopwatch, table.doorway = self._stopwatch, Doorway(dict(self._knocks))
+        return table
+
+    def _play(self, store: Store, orders: list[Order], until: int) -> dict[str, Result]:
+        table, records = self._table(store, until), list[Record]()
+        table.on_record = records.append
         results: dict[str, Result] = {}
         for order in orders:
             origin = order.message.origin
             results[origin] = (
-                results.get(origin) or self._receipts.find(origin) or self._say(table, order)
+                results.get(origin) or self._answered(table, order) or self._say(table, order)
             )
         if self._is_due(until):
             table.catch_up(until)
         if records:
             table.save()
+            self._knocks = table.doorway.knocks
             self.keeping.follow(store, records[-1])
             self._tell(records, by_us=True)
             self.keeping.settle()
             self._troubles.clear("saving")
         return results
 
+    def _answered(self, table: Table, order: Order) -> Result | None:
+        """It may first have been sent long ago, so the log is searched with no regard to time."""
+        for origin in filter(None, (order.message.origin, order.former)):
+            if found := self._receipts.find(origin):
+                return found
+            if outcomes := table.answered(origin):
+                return result_of(outcomes)
+        return None
+
     def _say(self, table: Table, order: Order) -> Result:
         message = order.message
         if self.keeping.moment.is_rehearsal:
             message = replace(message, time=None)
         try:
-            # It may first have been sent long before this time.
-            return result_of(table.answered(message.origin) or table.say(message))
+            outcomes = table.say(message)
         except NoDice:
             raise
         except Invalid as invalid:
             return result_of_invalid(invalid)
+        return result_of(outcomes) if outcomes else result_of_invalid(Invalid(_UNHEARD))
 
     def _opened(self, records: Sequence[Record] | None) -> None:
         if records is None:

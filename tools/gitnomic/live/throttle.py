@@ -34,7 +34,7 @@ class Throttle:
         self._buckets: dict[str, _Bucket] = {}
 
     def take(self, key: str, cost: int = 1) -> _Bucket:
-        now = self._clock()
+        now, cost = self._clock(), min(cost, self._burst)
         # Taking it out and putting it back keeps the one longest unused at the front.
         bucket = self._buckets.pop(key, None) or _Bucket(self._burst, now)
         bucket.left = min(self._burst, bucket.left + (now - bucket.time) * self._rate)

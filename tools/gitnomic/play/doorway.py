@@ -19,10 +19,10 @@ class Doorway:
     """Keeps `knocks` up to date, for a front end that must remember them."""
 
     def __init__(self, knocks: Knocks) -> None:
-        self._knocks = knocks
+        self.knocks = knocks
 
     def _recent(self, key: str, time: int) -> list[tuple[int, int]]:
-        return [knock for knock in self._knocks.get(key, ()) if knock[0] > time - clock.DAY]
+        return [knock for knock in self.knocks.get(key, ()) if knock[0] > time - clock.DAY]
 
     def has_answered(self, key: str, time: int) -> bool:
         return bool(self._recent(key, time))
@@ -33,6 +33,6 @@ class Doorway:
         return len(recent) < _ANSWERS_A_DAY and _hash(text) not in recent
 
     def note(self, key: str, time: int, text: str) -> None:
-        for other in [other for other in self._knocks if not self._recent(other, time)]:
-            del self._knocks[other]
-        self._knocks[key] = [*self._recent(key, time), (time, _hash(text))][-_ANSWERS_A_DAY:]
+        for other in [other for other in self.knocks if not self._recent(other, time)]:
+            del self.knocks[other]
+        self.knocks[key] = [*self._recent(key, time), (time, _hash(text))][-_ANSWERS_A_DAY:]

@@ -4,28 +4,46 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from gitnomic.formats import settings
 from gitnomic.store import landing, log, state_files
 
-Stamp = list[tuple[str, int, int, int]]
+Stats = list[tuple[str, int, int, int]]
 
 _IN_GIT = ("HEAD", "logs/HEAD", "refs/heads", "packed-refs", "reftable")
 
 
-def stamp(root: Path) -> Stamp:
+class Stamp(NamedTuple):
     """Of all that a commit builds on, however long the game has been."""
+
+    settings: Stats
+    rules: Stats
+    state: Stats
+
+
+def stamp(root: Path) -> Stamp:
+    return Stamp(list(_stats([f"{root}/{settings.FILE}"])), _of_rules(root), _of_state(root))
+
+
+def after_commit(root: Path, before: Stamp, wrote_rules: bool) -> Stamp:
+    """What the commit left alone keeps its stamp, so that an edit made meanwhile still shows."""
+    return Stamp(before.settings, _of_rules(root) if wrote_rules else before.rules, _of_state(root))
+
+
+def _of_rules(root: Path) -> Stats:
+    walks = (os.walk(root / top) for top in ("rules", state_files.RULES))
+    return list(_stats([f"{top}/{n}" for walk in walks for top, _, names in walk for n in names]))
+
+
+def _of_state(root: Path) -> Stats:
     seal, git = state_files.read_seal(root), landing.private_folder(root).parent
-    files = [settings.FILE, state_files.SEALED, log.segment_path(seal.segment if seal else 0)]
+    files = [state_files.SEALED, log.segment_path(seal.segment if seal else 0)]
     files += [state_files.SEAL, state_files.MAIN, *state_files.PARTS.values()]
-    paths = [f"{root}/{name}" for name in files] + [f"{git}/{name}" for name in _IN_GIT]
-    for top in ("rules", state_files.RULES):
-        for folder, _, names in os.walk(root / top):
-            paths += [f"{folder}/{name}" for name in names]
-    return list(_stats(paths))
+    return list(_stats([f"{root}/{name}" for name in files] + [f"{git}/{n}" for n in _IN_GIT]))
 
 
-def glance(root: Path) -> Stamp:
+def glance(root: Path) -> Stats:
     """Changes with each commit that plays a move."""
     return list(_stats([f"{root}/{state_files.SEAL}"]))
 

@@ -15,6 +15,10 @@ from gitnomic.live.routes.asking import Denied, body, hosted_by, json
 from gitnomic.model import limits
 
 _DEAD = "This link has been used, has run out, or was never good. Ask the referee for a new one."
+_TAKEN = (
+    "Someone has the name {name} already, so pick another. "
+    "If that is you, open this link in the browser that you play from."
+)
 
 
 class _Link(Struct):
@@ -61,14 +65,24 @@ async def sign_in(request: Request) -> Response:
     sent, grant = await _link(request)
     is_first_referee = grant.role == "host" and not grant.name
     if is_first_referee:
-        game = hosted.steward.keeping.moment.game
-        grant = on_the_hosts_word("host", checked_name(sent.name), game)
+        grant = _first_referee(request, checked_name(sent.name))
     if not hosted.access.spend(sent.secret):
         raise Denied(401, _DEAD)
     secret = hosted.access.session(grant)
     if is_first_referee:
         hosted.appoint(grant.name)
     return _with_cookie(request, secret, SESSION_SECONDS)
+
+
+def _first_referee(request: Request, name: str) -> Grant:
+    """Whoever else goes by that name would become the referee too."""
+    hosted = hosted_by(request)
+    moment = hosted.steward.keeping.moment
+    grant, present = on_the_hosts_word("host", name, moment.game), asking.visitor(request, moment)
+    holder = grant.browser or hosted.access.invited(name, moment.game)
+    if holder and not (present and present.grant.browser == holder):
+        raise Denied(409, _TAKEN.format(name=grant.name))
+    return replace(grant, browser=holder)
 
 
 async def sign_out(request: Request) -> Response:
@@ -98,11 +112,11 @@ async def invite(request: Request) -> Response:
 
 
 async def revoke(request: Request) -> Response:
-    """With no name, every link for joining."""
+    """With no name, every link for joining, and whoever has used one and not joined."""
     await asking.referee(request)
     hosted, name = hosted_by(request), (await body(request, _Name)).name
-    game = hosted.steward.keeping.moment.game
-    ended = hosted.access.revoke(name, game) if name else hosted.access.end_links("guest")
+    access, moment = hosted.access, hosted.steward.keeping.moment
+    ended = access.revoke(name, moment) if name else access.turn_guests_away(moment.game)
     hosted.news.tell()
     return json({"ok": True, "ended": ended})
 

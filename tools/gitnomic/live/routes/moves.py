@@ -2,8 +2,9 @@
 
 import asyncio
 import secrets
-from contextlib import AbstractAsyncContextManager
-from typing import Annotated
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, TypeVar
 
 from msgspec import Meta, Struct, field
 from starlette.requests import Request
@@ -15,16 +16,19 @@ from gitnomic.formats.text import clean
 from gitnomic.live.grants import Caller
 from gitnomic.live.receipts import KIND
 from gitnomic.live.routes.asking import Denied, body, hosted_by, json, signed_in, visitor
+from gitnomic.live.throttle import Throttle
 from gitnomic.model import limits
 from gitnomic.play import checking, reading
 from gitnomic.play.answers import Result, origin_for
 from gitnomic.play.messages import Message
 
+T = TypeVar("T")
+
 # JSON may spell a letter of two bytes in six.
 _PROPOSAL_BODY = 3 * limits.PROPOSAL_BYTES + limits.KB
 _COMMAND_BODY = 256 * limits.KB
-# Someone with no seat has little to say, and all that is refused them is logged.
-_STRANGERS_COST = 5
+# Someone with no seat has little to say. Each so many bytes count as one more request.
+_STRANGERS_COST, _BYTES_A_REQUEST = 5, 128 * limits.KB
 
 
 class _Sent(Struct, kw_only=True):
@@ -46,15 +50,13 @@ class _Proposal(_Sent):
 
 
 async def do(request: Request) -> Response:
-    async with _turn(request):
-        sent = await body(request, _Command)
+    async with _turn(request, hosted_by(request).moves, _Command) as sent:
         line = CommandLine(clean(sent.text).strip(), 1, sent.attachment)
         return await _play(request, sent, (line,) if sent.attachment else sent.text)
 
 
 async def propose(request: Request) -> Response:
-    async with _turn(request):
-        sent = await _proposal(request)
+    async with _turn(request, hosted_by(request).moves, _Proposal) as sent:
         words = ["/propose", *([] if sent.revise is None else [str(sent.revise)])]
         words += ["--with-needs"] if sent.with_needs else []
         return await _play(request, sent, (CommandLine(" ".join(words), 1, sent.text),))
@@ -62,8 +64,7 @@ async def propose(request: Request) -> Response:
 
 async def check(request: Request) -> Response:
     hosted = hosted_by(request)
-    async with hosted.checks.turn(signed_in(request).scope):
-        sent = await _proposal(request)
+    async with _turn(request, hosted.checks, _Proposal) as sent:
         moment, sender = await hosted.moment(), _sender(request, sent).actor
         # The form asks whether this player may propose it, unless they are revising.
         author = sender.name if sent.draw and sender.playing and sent.revise is None else ""
@@ -79,17 +80,17 @@ async def check(request: Request) -> Response:
     return json(checked.document | drawn)
 
 
-def _turn(request: Request) -> AbstractAsyncContextManager[None]:
+@asynccontextmanager
+async def _turn(request: Request, throttle: Throttle, shape: type[T]) -> AsyncIterator[T]:
+    """The body is read before the sender's turn, so that a stalled upload holds up nothing."""
     found = signed_in(request)
-    is_known = found.actor.playing or found.is_referee
-    return hosted_by(request).moves.turn(found.scope, 1 if is_known else _STRANGERS_COST)
-
-
-async def _proposal(request: Request) -> _Proposal:
-    sent = await body(request, _Proposal)
-    if len(sent.text.encode()) > limits.PROPOSAL_BYTES:
+    price = 1 if found.is_known else _STRANGERS_COST
+    throttle.take(found.scope, price)
+    sent = await body(request, shape)
+    if isinstance(sent, _Proposal) and len(sent.text.encode()) > limits.PROPOSAL_BYTES:
         raise Denied(413, f"A proposal may be at most {limits.size_text(limits.PROPOSAL_BYTES)}.")
-    return sent
+    async with throttle.turn(found.scope, price * (len(await request.body()) // _BYTES_A_REQUEST)):
+        yield sent
 
 
 def _sender(request: Request, sent: _Sent) -> Caller:
@@ -106,7 +107,9 @@ async def _play(request: Request, sent: _Sent, text: str | tuple[CommandLine, ..
     found = _sender(request, sent)
     id_ = secrets.token_hex(16) if sent.id in (None, "") else str(sent.id)
     origin, is_guest = origin_for(KIND, found.scope, id_), found.grant.role == "guest"
-    playing = hosted.steward.send(Message(found.sender, text, origin, uninvited=is_guest))
+    # As on a forge, a stranger can only ask for a seat, and so cannot fill the log.
+    message = Message(found.sender, text, origin, overheard=not found.is_known, uninvited=is_guest)
+    playing = hosted.steward.send(message, found.former and origin_for(KIND, found.former, id_))
     # Nothing calls a move back, not even the server's being stopped.
     result = await asyncio.shield(asyncio.wrap_future(playing))
     answer = _document(result)

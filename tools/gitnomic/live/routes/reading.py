@@ -24,7 +24,7 @@ from gitnomic.views import drafts, json_output
 
 T = TypeVar("T")
 
-# A classroom shares one address. The total leaves files to spare under the usual limit of 1,024.
+# A classroom shares one address. The total leaves most connections to players.
 _STREAMS_OF_A_PLAYER, _STREAMS_OF_A_MACHINE, _STREAMS_OF_READERS = 100, 200, 500
 # Some systems map .js to plain text, which a browser will not run as a module.
 _TYPES = {"js": "text/javascript", "css": "text/css", "xml": "application/atom+xml"}
@@ -98,7 +98,8 @@ async def status(request: Request) -> Response:
 async def draft(request: Request) -> Response:
     """An open proposal, for the form to revise."""
     game = await _drawn(request, lambda pages, _: pages.source.game)
-    if proposal := game.proposals.get(request.path_params["number"]):
+    by_number = {str(number): proposal for number, proposal in game.proposals.items()}
+    if proposal := by_number.get(request.path_params["number"]):
         return json(drafts.for_the_form(game, proposal.draft))
     raise Denied(404, "That proposal is not open.")
 
@@ -129,7 +130,7 @@ ROUTES = [
     Route("/api/status", status),
     Route("/api/rules", _document(_rules)),
     Route("/api/proposals", _document(_proposals)),
-    Route("/api/proposals/{number:int}/draft", draft),
+    Route("/api/proposals/{number}/draft", draft),
     Route("/api/events", events),
     Route("/{address:path}", page),
 ]
