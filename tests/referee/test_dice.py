@@ -70,12 +70,16 @@ def test_in_an_outage_the_inputs_wait_and_nothing_changes_their_round(game, beac
     game.assert_sound()
 
 
-def test_a_move_made_in_a_clone_cannot_shift_the_dice_of_a_sealed_batch(game, beacon):
+def test_a_move_made_in_a_clone_cannot_shift_the_dice_of_a_sealed_batch(game, beacon, monkeypatch):
     beacon.down = True
     game.say("ann", "/gamble")
     with pytest.raises(Unavailable):
         game.sync()
-    assert gitnomic("do", "--as", "bob", "/act meddles", folder=game.root).exit_code == 0
+    assert gitnomic("do", "--as", "bob", "/act meddles", folder=game.root).exit_code == 1
+    # Release 0.1.0 did not refuse.
+    with monkeypatch.context() as older:
+        older.setattr("gitnomic.play.table.SEALED", "nothing")
+        assert gitnomic("do", "--as", "bob", "/act meddles", folder=game.root).exit_code == 0
     beacon.down = False
     with pytest.raises(Invalid, match="waited for their dice"):
         game.sync()

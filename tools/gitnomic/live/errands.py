@@ -33,7 +33,7 @@ class Errands:
         self._every, self._warn = every, warn
         self._wake, self._is_stopping = threading.Event(), False
         self._thread = threading.Thread(target=self._run, name="errands", daemon=True)
-        self._is_unpushed, self._commits = True, 0
+        self._is_unpushed, self._commits = True, _COMMITS_UNPACKED
         self._pushed_at = self._read_at = -float("inf")
         self._read_after, self._warned = every, list[str]()
         self._waiting_since: float | None = None
@@ -82,7 +82,7 @@ class Errands:
             self._read_at = time.monotonic()
         if self._commits >= _COMMITS_UNPACKED:
             self._commits = 0
-            self._repo.pack()
+            self._repo.pack_lightly()
 
     def _push(self) -> None:
         self._is_unpushed = False

@@ -49,7 +49,7 @@ class Keeping:
             try:
                 config, store = read_config(self.root), load(self.root)
                 store.require_branch()
-                store.packs, records, seq = False, self._since(store.game), store.game.seq
+                store.tidies, records, seq = False, self._since(store.game), store.game.seq
                 self._known, self._last = (store.game, config), log.since(self.root, seq - 1)[:1]
                 self._on_opened(records)
                 self._store = store

@@ -4,9 +4,9 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from gitnomic.engine import queries, schedule
@@ -14,22 +14,21 @@ from gitnomic.live.errands import Errands
 from gitnomic.live.grants import Moment
 from gitnomic.live.keeping import Keeping
 from gitnomic.live.receipts import Origins, Receipts
+from gitnomic.live.sitting import Lasting, Order, Sitting
 from gitnomic.live.troubles import Kind, Troubles
-from gitnomic.model.problem import Invalid, Problem, Unavailable
+from gitnomic.model.problem import Invalid, Unavailable
 from gitnomic.model.record import Record
-from gitnomic.play.answers import Result, result_of, result_of_invalid
-from gitnomic.play.doorway import Doorway, Knocks
+from gitnomic.play.answers import Result
 from gitnomic.play.messages import Message
-from gitnomic.play.recorder import Stopwatch
-from gitnomic.play.runner import Runner
-from gitnomic.play.table import NoDice, Table
+from gitnomic.play.table import NoDice
 from gitnomic.store import landing
 from gitnomic.store.state_files import SEALED
 from gitnomic.store.store import Store
 
 # In seconds: how often it looks at the clock and the files, and tries again after a failure.
 _TICK, _RETRY = 0.25, 2
-_UNHEARD = Problem("you are not playing", hint="To play, join under a name that nobody else has.")
+# A batch takes no more moves than this, so that the first of them is answered.
+_BATCH = 100
 
 
 class NotPlayed(Exception):
@@ -38,14 +37,6 @@ class NotPlayed(Exception):
 
 class AwaitsDice(NotPlayed):
     """Moves are sealed until the beacon answers, and this may be one of them."""
-
-
-@dataclass
-class Order:
-    message: Message
-    # The origin that it had, if it was first sent before its sender had this seat.
-    former: str = ""
-    answer: Future[Result] = field(default_factory=Future)
 
 
 class Steward:
@@ -62,25 +53,23 @@ class Steward:
         now: Callable[[], float],
     ) -> None:
         self.keeping = Keeping(root, moment, self._opened)
-        self._root, self._origins, self._receipts = root, origins, Receipts(root)
+        self._root, self._now, self._lasting = root, now, Lasting(origins, Receipts(root))
         self._errands, self._troubles, self._on_moved = errands, troubles, on_moved
-        self._now, self._runner, self._stopwatch = now, Runner(), Stopwatch()
         self._orders: deque[Order] = deque()
-        self._knocks: Knocks = {}
         self._wake, self._is_stopping, self._resting_until = threading.Event(), False, 0.0
         self._thread = threading.Thread(target=self._run, name="steward", daemon=True)
 
     def start(self) -> None:
         # Starting the sandbox and loading the rules would keep the first move waiting.
-        self._runner.ask(queries.forms, self.keeping.moment.game)
+        self._lasting.runner.ask(queries.forms, self.keeping.moment.game)
         self._thread.start()
 
     def stop(self) -> None:
         self._is_stopping = True
         self._wake.set()
         self._thread.join()
-        self._runner.__exit__()
-        self._receipts.close()
+        self._lasting.runner.__exit__()
+        self._lasting.receipts.close()
 
     def wake(self) -> None:
         self._wake.set()
@@ -115,12 +104,8 @@ class Steward:
                 kind = "saving"
                 if self._has_sealed():
                     store = self._roll([], self.keeping.moment.game.time)
-                until = self._horizon()
-                # One that came after a deadline that is held back must not go before it.
-                while self._orders and self._is_ready(self._orders[0], until):
-                    orders.append(self._orders.popleft())
-                results = self._play_with_dice(store, orders, until)
-            self._receipts.keep(results)
+                results = self._play_with_dice(store, orders, self._horizon())
+            self._lasting.receipts.keep(results)
         except Exception as error:
             return self._fail(kind, error, orders)
         for order in orders:
@@ -152,16 +137,26 @@ class Steward:
     def _is_due(self, until: int) -> bool:
         return schedule.due(self.keeping.moment.game, until) is not None
 
-    def _is_ready(self, order: Order, until: int) -> bool:
-        return self.keeping.moment.is_rehearsal or (order.message.time or 0) <= until
+    def _taking(self, orders: list[Order], until: int) -> Iterator[Order]:
+        """Adds each to `orders`. One that comes while others are played shares their commit."""
+        is_rehearsal = self.keeping.moment.is_rehearsal
+        while self._orders and len(orders) < _BATCH:
+            # One that came after a deadline that is held back must not go before it.
+            if not is_rehearsal and (self._orders[0].message.time or 0) > until:
+                return
+            orders.append(self._orders.popleft())
+            yield orders[-1]
+        if self._orders:
+            self._wake.set()
 
     def _play_with_dice(self, store: Store, orders: list[Order], until: int) -> dict[str, Result]:
+        taking = self._taking(orders, until)
         try:
-            return self._play(store, orders, until)
+            return self._play(store, taking, until)
         except NoDice:
             # Nothing was saved. Once they are in the log, the table has their answers.
-            table = self._table(store, until)
-            fresh = [order.message for order in orders if not self._answered(table, order)]
+            sitting = Sitting(store, self.keeping.moment, self._lasting, until)
+            fresh = [order.message for order in [*orders, *taking] if not sitting.answered(order)]
             return self._play(self._roll(fresh, until), orders, until)
 
     def _roll(self, messages: list[Message], until: int) -> Store:
@@ -174,68 +169,27 @@ class Steward:
         self._troubles.clear("saving")
         return store
 
-    def _table(self, store: Store, until: int) -> Table:
-        moment = self.keeping.moment
-        table = Table(
-            store.game,
-            self._runner,
-            moment.config,
-            store=store,
-            now=lambda: until,
-            owner=moment.owner,
-            origins=self._origins,
-        )
-        table.recorder.stopwatch, table.doorway = self._stopwatch, Doorway(dict(self._knocks))
-        return table
-
-    def _play(self, store: Store, orders: list[Order], until: int) -> dict[str, Result]:
-        table, records = self._table(store, until), list[Record]()
-        table.on_record = records.append
-        results: dict[str, Result] = {}
+    def _play(self, store: Store, orders: Iterable[Order], until: int) -> dict[str, Result]:
+        sitting = Sitting(store, self.keeping.moment, self._lasting, until)
         for order in orders:
-            origin = order.message.origin
-            results[origin] = (
-                results.get(origin) or self._answered(table, order) or self._say(table, order)
-            )
+            sitting.play(order)
         if self._is_due(until):
-            table.catch_up(until)
-        if records:
-            table.save()
-            self._knocks = table.doorway.knocks
-            self.keeping.follow(store, records[-1])
-            self._tell(records, by_us=True)
+            sitting.table.catch_up(until)
+        if sitting.records:
+            sitting.save()
+            self.keeping.follow(store, sitting.records[-1])
+            self._tell(sitting.records, by_us=True)
             self.keeping.settle()
             self._troubles.clear("saving")
-        return results
-
-    def _answered(self, table: Table, order: Order) -> Result | None:
-        """It may first have been sent long ago, so the log is searched with no regard to time."""
-        for origin in filter(None, (order.message.origin, order.former)):
-            if found := self._receipts.find(origin):
-                return found
-            if outcomes := table.answered(origin):
-                return result_of(outcomes)
-        return None
-
-    def _say(self, table: Table, order: Order) -> Result:
-        message = order.message
-        if self.keeping.moment.is_rehearsal:
-            message = replace(message, time=None)
-        try:
-            outcomes = table.say(message)
-        except NoDice:
-            raise
-        except Invalid as invalid:
-            return result_of_invalid(invalid)
-        return result_of(outcomes) if outcomes else result_of_invalid(Invalid(_UNHEARD))
+        return sitting.results
 
     def _opened(self, records: Sequence[Record] | None) -> None:
         if records is None:
-            self._receipts.forget()
+            self._lasting.receipts.forget()
         self._tell(records, by_us=False)
 
     def _tell(self, records: Sequence[Record] | None, by_us: bool) -> None:
         for record in records or ():
-            self._origins.note(record)
+            self._lasting.origins.note(record)
         self._on_moved(records, by_us)
         self._errands.committed(by_us)

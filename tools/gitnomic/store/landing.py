@@ -56,7 +56,8 @@ def unfinished(root: Path) -> bool:
     return git_folder(root) is not None and (private_folder(root) / "journal").exists()
 
 
-def land(repo: Repo, old: str | None, new: str, files: Files) -> None:
+def land(repo: Repo, old: str | None, new: str, files: Files, refresh: bool = True) -> None:
+    """To `refresh` the index is to look at every file, so that the next command need read none."""
     folder = private_folder(repo.root)
     shutil.rmtree(folder / "staged", ignore_errors=True)
     (folder / "staged").mkdir(parents=True)
@@ -75,7 +76,7 @@ def land(repo: Repo, old: str | None, new: str, files: Files) -> None:
     _finish(repo, journal)
     # The game has landed whole. If this fails the journal stays, and the next command mends it.
     with suppress(GitFailed):
-        _update_index(repo, journal)
+        _update_index(repo, journal, refresh)
 
 
 def recover(repo: Repo) -> None:
@@ -126,11 +127,11 @@ def _finish(repo: Repo, journal: Journal) -> None:
             shutil.move(source, target)
 
 
-def _update_index(repo: Repo, journal: Journal) -> None:
+def _update_index(repo: Repo, journal: Journal, refresh: bool = True) -> None:
     names = "".join(f"{path}\0" for path in (*journal.deleted, *journal.written)).encode()
-    options = ("--add", "--remove", "--replace", "-q", "--unmerged", "--refresh", "-z", "--stdin")
+    options = ["--add", "--remove", "--replace", "-q", "--unmerged", *["--refresh"] * refresh]
     try:
-        repo.run("update-index", *options, feed=names)
+        repo.run("update-index", *options, "-z", "--stdin", feed=names)
     except GitFailed:
         # With -q, git does not say that this is why.
         if (lock := private_folder(repo.root).parent / "index.lock").exists():

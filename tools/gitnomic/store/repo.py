@@ -14,6 +14,15 @@ MAIN = "main"
 ORIGIN_HEAD = "refs/remotes/origin/HEAD"
 # Whatever repository the caller's environment points git at, the game's own is meant.
 _UNSET = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_MOST_LOOSE = 3000
+_FRUGAL = (
+    "pack.threads=1",
+    "pack.windowMemory=16m",
+    "pack.deltaCacheSize=8m",
+    "core.deltaBaseCacheLimit=8m",
+    "core.packedGitLimit=32m",
+    "core.packedGitWindowSize=4m",
+)
 
 
 class GitFailed(Unavailable):
@@ -63,6 +72,13 @@ class Repo:
         """Packs loose objects if there are many. That is a courtesy, and may fail unnoticed."""
         with suppress(GitFailed):
             self.run("-c", "gc.autoDetach=false", "gc", "--auto", "--quiet")
+
+    def pack_lightly(self) -> None:
+        """The same in little memory, since `gc` maps the whole history to look for garbage."""
+        options = (word for setting in _FRUGAL for word in ("-c", setting))
+        with suppress(GitFailed):
+            if int(self.text("count-objects").split()[0]) > _MOST_LOOSE:
+                self.run(*options, "repack", "-d", "-q", "--geometric=2")
 
     def holds(self, tip: str, commit: str) -> bool:
         """Whether `commit` is in the history of `tip`."""

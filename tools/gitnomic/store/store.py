@@ -81,8 +81,8 @@ class Store:
         self.repo, self.root, self.game = repo, repo.root, game
         self.head = repo.resolve("HEAD")
         self._hashes = hashes
-        # A server leaves this to another thread, since it can take seconds.
-        self.packs = True
+        # Packing, and refreshing git's index, take longer as a game grows. A server does without.
+        self.tidies = True
         seal = state_files.read_seal(self.root)
         self._segment = seal.segment if seal else 0
         tail = self.root / log.segment_path(self._segment)
@@ -133,9 +133,9 @@ class Store:
     def land(self, committer: Committer) -> None:
         self.require_branch()
         head = committer.finish()
-        landing.land(self.repo, self.head, head, committer.files)
+        landing.land(self.repo, self.head, head, committer.files, self.tidies)
         self.head = head
-        if self.packs:
+        if self.tidies:
             self.repo.pack()
 
     def seal(self, committer: Committer, files: Files) -> None:
