@@ -14,7 +14,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bench import history
 from bench.measure import CHECKOUT
@@ -24,6 +24,13 @@ _HOST = "127.0.0.1"
 _EVENT_ID = re.compile(rb"id: ?(\d+)")
 # A server that has stopped answering must not hang the benchmark.
 _PATIENCE = 120
+
+
+class Memory(NamedTuple):
+    """Resident bytes. What is `lasting` leaves out git, which comes and goes."""
+
+    whole: int
+    lasting: int
 
 
 @dataclass
@@ -49,14 +56,16 @@ class Server:
         finally:
             writer.close()
 
-    def memory(self) -> int:
-        """The resident bytes of the server and of every process under it."""
-        table = subprocess.check_output(["ps", "-A", "-o", "pid=", "-o", "ppid=", "-o", "rss="])
-        rows = [tuple(map(int, line.split())) for line in table.splitlines()]
+    def memory(self) -> Memory:
+        """Of the server and of every process under it."""
+        table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss=,comm="], text=True)
+        lines = (line.split(maxsplit=3) for line in table.splitlines())
+        rows = [(int(pid), int(parent), int(size), name) for pid, parent, size, name in lines]
         family = {self.pid}
-        while more := {pid for pid, parent, _ in rows if parent in family} - family:
+        while more := {pid for pid, parent, _, _ in rows if parent in family} - family:
             family |= more
-        return 1024 * sum(size for pid, _, size in rows if pid in family)
+        sizes = [(1024 * size, name) for pid, _, size, name in rows if pid in family]
+        return Memory(sum(s for s, _ in sizes), sum(s for s, name in sizes if name != "git"))
 
     async def _ask(self, player: str, method: str, address: str, body: bytes = b"") -> bytes:
         reader, writer = await self._send(player, method, address, body)

@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from bench import games, history
-from bench.hosting import Server, hosting
+from bench.hosting import Memory, Server, hosting
 from bench.measure import gitnomic
 from bench.report import MB, Report, say
 from gitnomic.store.store import read_game
@@ -147,7 +147,7 @@ async def _with_open_pages(report: Report, players: Players, cold: Callable[[], 
         report.waits(f"{crowd} votes at once / one", *await _in_turn(many, one, 15), 10)
 
 
-async def _play_on(players: Players, moves: int) -> list[int]:
+async def _play_on(players: Players, moves: int) -> list[Memory]:
     """Plays days like the history's, with a reader. Returns the memory in use after each."""
     last, sizes, pages = players.moves + moves, [], itertools.cycle(_PAGES.values())
     while players.moves < last:
@@ -166,10 +166,10 @@ async def _memory(report: Report, players: Players, moves: int) -> None:
     await players.read("versions/volumes/0.json", "events/", "players/", "api/rules")
     warm = await _play_on(players, max(1, moves // 10))
     sizes = await _play_on(players, moves)
-    report.add("The server and its children at full size", "", max(warm + sizes) / MB, 500, " MB")
-    # A git process may be running at any one moment.
-    after, before = (statistics.median_low(some[-5:]) for some in (sizes, warm))
-    report.sizes(f"Their memory after {moves:,} moves / before", after, before, 1.05)
+    most = max(size.whole for size in warm + sizes)
+    report.add("The server and its children at full size", "", most / MB, 500, " MB")
+    after, before = (statistics.median_low(s.lasting for s in some[-5:]) for some in (sizes, warm))
+    report.sizes(f"The same without git, after {moves:,} moves / before", after, before, 1.05)
 
 
 def _cold(game: Path) -> Callable[[], float]:
