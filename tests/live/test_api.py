@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gitnomic.model import limits
+from gitnomic.store.store import read_game
 from tests.support.games import git, gitnomic
 from tests.support.live import eventually
 
@@ -101,6 +102,21 @@ def test_each_event_has_the_number_of_the_last_record(shared_host, newcomer):
         assert (number, data["news"][0]["text"]) == (last, f"{player.name} acts: waves")
         gitnomic("do", "--as", "bob", "/act nods", folder=shared_host.root)
         assert next(events)[0] == last + 1
+
+
+@pytest.mark.sweep
+def test_a_turn_shows_a_ballot_only_to_its_voter_and_a_ruling_with_its_title(hosting):
+    host = hosting("turns", None)
+    players = {name: host.script(name) for name in ("ann", "bob", "cy")}
+    players[host.read("status")["state"]["turn"]].propose("## Enact Tea\n\nAt four.")
+    offered = [n for n, one in players.items() if "/vote 1 for" in one.get("proposals/1/").text]
+    assert offered == list(read_game(host.root).proposals[1].voters) != list(players)
+    with players["ann"].events() as events:
+        next(events)
+        answer = host.script("ref").do("/violation cy for cheating", draw=True)
+        [ruling] = [e for e in answer["records"][0]["effects"] if e.get("tone") == "ruling"]
+        assert ruling["title"] in answer["brief"][0]
+        assert next(events)[1]["news"][0]["text"] == answer["brief"][0]
 
 
 @pytest.mark.sweep

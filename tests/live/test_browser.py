@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from gitnomic.store.store import read_game
 from tests.conftest import QUIET
 from tests.support.games import gitnomic, rule
 from tests.support.live import Host
@@ -177,7 +178,7 @@ def test_three_friends_play_from_init_on_their_phones(phone, tmp_path):
         ann.get_by_label("for", exact=True).check()
         ann.get_by_label("Your reason").fill("it is\n/leave thirsty work")
         look(ann, "reason")
-        send(ann, "Vote 1")
+        send(ann, "Vote on proposal 1")
         expect(ann.locator("#said")).to_contain_text("it is /leave thirsty work")
         expect(bob.locator(".gn-prose")).to_contain_text("goes up by 7")
         assert bob.evaluate("window.wasNeverReloaded")
@@ -314,8 +315,37 @@ def test_what_players_and_rules_write_stays_text(phone, hosting):
     for option in ("sky blue", MARKUP):
         bob.locator("#gn-sheet").get_by_label(option).check()
     look(bob, "poll")
-    send(bob, "Answer 1")
+    send(bob, "Answer poll 1")
     expect(bob.locator(".gn-words")).to_have_text(f"sky blue, {MARKUP}")
+
+
+def test_a_call_for_judgement_and_a_poll_need_no_spelling(phone, hosting):
+    host = hosting("dynasty", None, seed="x")
+    bob = phone(host.invite("bob"))
+    go(bob, "Propose")
+    press(bob, "Have something done once")
+    bob.get_by_label("What the referee is to do").fill("Bake a cake.")
+    bob.get_by_text("Bring in a ready-made mechanic").tap()
+    bob.locator("[data-include=polls]").tap()
+    bob.get_by_label("Its type").fill("cfj")
+    expect(bob.locator("#gn-checked")).to_contain_text("Bake a cake.")
+    look(bob, "call")
+    press(bob, "Propose it")
+    bob.wait_for_url("**/proposals/1/")
+    assert read_game(host.root).proposals[1].notes["type"] == "cfj"
+    host.script("cy").do("/vote 1 for")
+    go(bob, "Moves")
+    press(bob, "Poll")
+    bob.get_by_label("plurality").check()
+    bob.get_by_label("Question").fill("What is for supper?")
+    bob.get_by_label("Options").fill("fish and chips\n\ncurry\nsoup")
+    look(bob, "asking")
+    send(bob, "Poll")
+    go(bob, "Home")
+    look(bob, "asked")
+    press(bob, "fish and chips")
+    expect(bob.locator("#your-move")).not_to_contain_text("supper")
+    assert read_game(host.root).polls[1].ballots["bob"] == ("fish and chips",)
 
 
 def test_the_demo_ends_signed_in_with_a_vote_waiting(phone, tmp_path):
@@ -324,7 +354,7 @@ def test_the_demo_ends_signed_in_with_a_vote_waiting(phone, tmp_path):
         look(page, "demo")
         press(page, "For")
         expect(page.locator("#your-move")).not_to_contain_text("proposal 11")
-        page.get_by_label("Rehearsing as").select_option("eve")
+        page.get_by_label("Act as").select_option("eve")
         expect(page.locator("#your-move h2")).to_contain_text("eve")
         press(page, "Against")
         press(page, "Let time pass")

@@ -113,3 +113,25 @@ def test_a_proposal_goes_back_into_the_form(shop):
 def test_what_the_form_cannot_say_is_revised_as_text(shop, text):
     number = shop.propose("ann", text)
     assert drafts.for_the_form(shop.game, shop.game.proposals[number].draft) == {"raw": text}
+
+
+def asked_of(game, name):
+    return [one.commands for one in game.runner.ask(queries.duties, game.game, [name])[name]]
+
+
+def test_players_are_offered_adjust_only_where_a_rule_may_allow_it(shop, new_game):
+    lenient = new_game("open", rules={"9": rule("def answer_may_adjust(player, path):\n  pass")})
+    verbs = ({form.signature.verb for form in forms_of(game, "ann")} for game in (shop, lenient))
+    assert ["adjust" in found for found in verbs] == [False, True]
+
+
+def test_after_a_judgement_those_whose_consent_is_needed_are_asked(new_game):
+    game = new_game("classic")
+    game.do("bob", "/invoke Is it so?")
+    game.do(game["state.case.judge"], "/judge It is.")
+    game.vote_through(game.propose(game["state.turn"], "## Enact Tea\n\nAt four."))
+    others = [name for name in ("ann", "bob", "cy") if name != game["state.turn"]]
+    for name in others:
+        assert asked_of(game, name) == [("/consent",)]
+        game.do(name, "/consent")
+        assert asked_of(game, name) == []

@@ -5,6 +5,7 @@ from itertools import combinations
 import pytest
 
 from gitnomic.store.shipped import LIBRARY
+from tests.support.library import duties
 from tests.support.nweek import NO_PICTURES, SIX, adopt, hand, put, views
 
 # A move that works exactly when its proposal has been adopted.
@@ -154,7 +155,9 @@ def test_another_starter_votes_itself_a_board_gardens_and_a_rainbow(new_game, st
     table.do("ref", "/wait 10d")
     picture = table.refused("ann", "/place penny A-0").hint.split("```")[1]
     table.do("ann", "/place penny A-0", picture)
+    assert len(duties(table, "ann", provider(table, "tomatoes").title)) == 1
     table.do("ann", "/water")
+    assert duties(table, "ann", provider(table, "tomatoes").title) == []
     table.do("ann", "/draw")
     assert table["players.ann.tildex"] == 145
     assert table["state.town_square.vines"] == 1

@@ -231,10 +231,16 @@ def test_a_theme_is_kept_as_it_was_written(table):
         assert table.game.round_title == table["state.ascension.theme"] == theme
 
 
+def test_a_theme_alone_needs_no_quotes(table):
+    win(table)
+    table.do("bob", "/ascend The Open Sea")
+    assert table.game.round_title == "The Open Sea"
+
+
 def test_an_address_that_could_be_misread_is_refused(table):
     win(table)
     for address in [
-        "The Open Sea",
+        "The Open Sea player Sailor",
         '"The Open Sea',
         '""',
         f'"{"long " * 30}"',

@@ -268,9 +268,9 @@ def forms(index: Index, shared: bool = True) -> list[Form]:
         if hook.signature
     ]
     for kernel in (kernel for verb in _BY_VERB for kernel in defining(index, verb)):
-        found.append(
-            Form(kernel.signature, kernel.help, kernel.who, "", kernel.phases, kernel.since)
-        )
+        is_closed = kernel.signature.verb == "adjust" and "answer_may_adjust" not in index.hooks
+        who = "referee" if is_closed else kernel.who
+        found.append(Form(kernel.signature, kernel.help, who, "", kernel.phases, kernel.since))
     return found
 
 

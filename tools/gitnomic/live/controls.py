@@ -101,7 +101,9 @@ class Controls:
         if not key:
             forms = [form for form in forms if self._is_listed(form)]
         found = (controls.blank_form(form, self._game) for form in forms)
-        return [control for control in found if control.is_possible]
+        # One command may have several spellings.
+        alike = {(c.title, c.help, len(c.blanks)): c for c in found if c.is_possible}
+        return list(alike.values())
 
     def _is_listed(self, form: Form) -> bool:
         verb, names = form.signature.verb, [slot.name for slot in form.signature.slots]

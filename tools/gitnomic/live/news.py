@@ -41,7 +41,7 @@ class News:
 
     def _event(self, records: Sequence[Record], is_first: bool = False) -> bytes:
         told = [
-            {"seq": record.seq, "text": abridged(said.text, _LONGEST)}
+            {"seq": record.seq, "text": in_brief(said)}
             for record in records
             for said in record.effects
             if isinstance(said, Said)
@@ -52,6 +52,11 @@ class News:
             {"seq": self._seq, "news": told[-_MOST_TOLD:], "first": is_first}
         )
         return ServerSentEvent(data.decode(), id=str(self._seq), retry=1000, sep="\n").encode()
+
+
+def in_brief(said: Said) -> str:
+    """A ruling's title says how it went."""
+    return abridged(f"{said.title}\n{said.text}".strip(), _LONGEST)
 
 
 def _is_a_ballot(record: Record) -> bool:

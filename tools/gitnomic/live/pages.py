@@ -23,7 +23,7 @@ from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem, Unavailable, errors
 from gitnomic.model.record import Record
 from gitnomic.play import catalogue
-from gitnomic.play.answers import Result
+from gitnomic.play.answers import Result, records_of
 from gitnomic.play.checking import Checked
 from gitnomic.play.runner import Runner
 from gitnomic.site import drawing
@@ -112,7 +112,7 @@ class Pages:
             return 503, self._press.around(page)
 
     def answer(self, result: Result) -> str:
-        records = msgspec.convert(result.records, list[Record], str_keys=True)
+        records = records_of(result)
         said = [e for record in records for e in record.effects if isinstance(e, Said) and e.panels]
         faults = [fault.problem for record in records for fault in record.faults]
         problems = msgspec.convert([*result.problems, *result.warnings], list[Problem])

@@ -7,7 +7,7 @@ import msgspec
 
 from gitnomic.model.effects import Said
 from gitnomic.model.problem import Invalid
-from gitnomic.model.record import Refusal
+from gitnomic.model.record import Record, Refusal
 from gitnomic.model.values import Json
 from gitnomic.play.table import Outcome
 
@@ -40,6 +40,10 @@ def origin_for(kind: str, sender: str, id_: str) -> str:
 def plain(value: object) -> Json:
     """A copy made of JSON's types alone, so that no inner class becomes part of the promise."""
     return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def records_of(result: Result) -> list[Record]:
+    return msgspec.convert(result.records, list[Record], str_keys=True)
 
 
 def result_of(outcomes: list[Outcome]) -> Result:

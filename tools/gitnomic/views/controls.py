@@ -43,6 +43,12 @@ class Control:
     pieces: tuple[Blank | str, ...]
 
     @property
+    def help(self) -> str:
+        """The kernel's own help for /adjust is about its spelling, which a form has no need of."""
+        is_adjust = not self.form.rule and self.form.signature.verb == "adjust"
+        return "Change a score, or anything else that is kept." if is_adjust else self.form.help
+
+    @property
     def blanks(self) -> list[Blank]:
         return [piece for piece in self.pieces if isinstance(piece, Blank)]
 
@@ -85,7 +91,8 @@ def completing(forms: Iterable[Form], game: Game, start: str) -> list[Control]:
         for form in forms
         if form.signature.verb == verb and not form.signature.regex
     )
-    return [control for control in found if control and control.is_possible]
+    possible = (control for control in found if control and control.is_possible)
+    return sorted(possible, key=lambda control: bool(control.form.rule))
 
 
 def blank_form(form: Form, game: Game) -> Control:
@@ -110,12 +117,20 @@ def _control(form: Form, game: Game, start: str, words: Sequence[str]) -> Contro
             return None
     left = slots[len(words) :]
     fixed = [slot.choices[0] for slot in left if not slot.name]
-    title = _titled([form.signature.verb, *words, *fixed])
+    title = _titled([form.signature.verb, *([_numbered(form)] if words else []), *words, *fixed])
     return Control(form, title, start, tuple(_pieces(form, left, game, words)))
 
 
+def _numbered(form: Form) -> str:
+    """What its first word is the number of, where the kernel knows that."""
+    verb, first = form.signature.verb, form.signature.slots[0].name
+    if verb == "vote" and first == "n":
+        return "on proposal"
+    return "" if form.rule else {"n": "proposal", "poll": "poll"}.get(first, "")
+
+
 def _titled(words: Sequence[str]) -> str:
-    title = " ".join([words[0].replace("-", " ").replace("_", " "), *words[1:]])
+    title = " ".join([words[0].replace("-", " ").replace("_", " "), *filter(None, words[1:])])
     return title[0].upper() + title[1:]
 
 

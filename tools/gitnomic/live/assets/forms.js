@@ -1,6 +1,9 @@
 // Turning a filled form into the command that it stands for.
 
 let picks = 0;
+// A second line would be a second command.
+const oneLine = (text) => text.replace(/\s+/g, " ").trim();
+const oneWord = (text) => (text.includes(" ") ? `"${text.replaceAll('"', "")}"` : text);
 
 function isValue(text) {
   try {
@@ -18,12 +21,12 @@ function picked(set) {
 function wordsOf(blank) {
   if (blank.matches("fieldset")) return picked(blank).map((input) => input.value).join(" ");
   if (blank.type === "hidden") return blank.value;
-  // A second line would be a second command.
-  const text = blank.value.replace(/\s+/g, " ").trim();
+  if (blank.dataset.kind === "words") return blank.value.split("\n").map(oneLine).filter(Boolean).map(oneWord).join(" ");
+  const text = oneLine(blank.value);
   if (blank.dataset.kind === "value" && text && !isValue(text)) {
     return /^[-+]?\d+$/.test(text) ? String(BigInt(text)) : JSON.stringify(text);
   }
-  return blank.dataset.kind === "word" && text.includes(" ") ? `"${text.replaceAll('"', "")}"` : text;
+  return blank.dataset.kind === "word" ? oneWord(text) : text;
 }
 
 export function moveOf(form) {

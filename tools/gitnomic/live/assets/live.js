@@ -9,6 +9,8 @@ import { ask, make, tell, toast } from "./sheet.js";
 
 // The squares tapped on each board, which outlast the board's being drawn again.
 const paths = [];
+// In pixels, about two squares.
+const NEAR = 60;
 
 function offerBoards(root) {
   root.querySelectorAll(".gn-squares").forEach((bar, place) => {
@@ -20,6 +22,14 @@ function offerBoards(root) {
       words.textContent = chosen.join(" → ") || hint;
       clear.disabled = !chosen.length;
       for (const way of ways) way.disabled = chosen.length < way.dataset.fewest || chosen.length > way.dataset.most;
+    });
+    // The bar sticks to the foot of the screen, where it could cover the next square.
+    bar.parentElement.querySelector("svg").addEventListener("click", ({ clientY }) => {
+      const top = bar.getBoundingClientRect().top;
+      if (chosen.length && clientY > top - NEAR && getComputedStyle(bar).position === "sticky") {
+        const covered = bar.previousElementSibling.getBoundingClientRect().bottom - top;
+        if (covered > 0) scrollBy(0, Math.min(covered, clientY - top + 2 * NEAR));
+      }
     });
     clear.onclick = () => {
       chosen.length = 0;

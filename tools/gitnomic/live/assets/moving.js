@@ -29,7 +29,7 @@ export function move(button, given, done = () => {}) {
     heardOf(answer.records);
     tell(answer);
     if (answer.ok) done();
-    if (answer.ok && !answer.html) for (const text of answer.said.length ? answer.said.slice(0, 3) : ["Done."]) toast(text);
+    if (answer.ok && !answer.html) for (const text of answer.brief.length ? answer.brief.slice(0, 3) : ["Done."]) toast(text);
     // The next thing to do may slide under the finger, and a double tap must not answer that too.
     main.classList.add("gn-settling");
     redraw().then(() => setTimeout(() => main.classList.remove("gn-settling"), 300));

@@ -30,7 +30,7 @@ function fill(holder, content) {
 export function ask(content) {
   part("answer").replaceChildren();
   fill(part("asking"), content);
-  part("asking").querySelector("input:not([type=hidden]), select, textarea:not([name]), .gn-primary")?.focus();
+  part("asking").querySelector("[required], .gn-picks input, .gn-primary")?.focus();
 }
 
 // After a refusal the form stays, with all that was typed into it.

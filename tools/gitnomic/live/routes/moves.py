@@ -14,12 +14,14 @@ from starlette.routing import Route
 from gitnomic.formats.commands import CommandLine
 from gitnomic.formats.text import clean
 from gitnomic.live.grants import Caller
+from gitnomic.live.news import in_brief
 from gitnomic.live.receipts import KIND
 from gitnomic.live.routes.asking import Denied, body, hosted_by, json, signed_in, visitor
 from gitnomic.live.throttle import Throttle
 from gitnomic.model import limits
+from gitnomic.model.effects import Said
 from gitnomic.play import checking, reading
-from gitnomic.play.answers import Result, origin_for
+from gitnomic.play.answers import Result, origin_for, records_of
 from gitnomic.play.messages import Message
 
 T = TypeVar("T")
@@ -36,7 +38,7 @@ class _Sent(Struct, kw_only=True):
     id: Annotated[str, Meta(max_length=1000)] | int | None = None
     # In a rehearsal, whom the referee speaks for; nothing for themselves.
     acting: str | None = field(default=None, name="as")
-    # Asks for `html` too.
+    # Asks for `html` and `brief` too.
     draw: bool = False
 
 
@@ -115,7 +117,12 @@ async def _play(request: Request, sent: _Sent, text: str | tuple[CommandLine, ..
     answer = _document(result)
     if sent.draw:
         answer["html"] = await hosted.drawing(lambda pages: pages.answer(result))
+        answer["brief"] = [in_brief(said) for said in _said(result) if said.text]
     return json(answer, 200 if result.ok else 409)
+
+
+def _said(result: Result) -> list[Said]:
+    return [e for record in records_of(result) for e in record.effects if isinstance(e, Said)]
 
 
 def _document(result: Result) -> dict[str, object]:

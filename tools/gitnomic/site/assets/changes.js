@@ -3,7 +3,7 @@
 // A change has a `kind` and, unless it enacts, the `key` of its rule. "amend" adds `text` and maybe
 // `title`; "set" adds `name` and `value`, as typed; "enact" adds `title`, `text`, `mutable`, `book`
 // and maybe `id`. "include" has no key either, and adds the `name`, `title` and `summary` of one of
-// the library's proposals.
+// the library's proposals. "once" has only `text`.
 
 import { sameWords } from "./words.js";
 
@@ -68,6 +68,7 @@ export function contained(text) {
 export function obstacle(change, rule, others) {
   if (change.kind === "enact" && !change.title.trim() && !change.id) return "Give the rule a title.";
   if ("text" in change && !change.text.trim()) {
+    if (change.kind === "once") return "Say what is to be done.";
     return rule ? "A rule needs some text. To remove it, repeal it." : "Write the rule.";
   }
   if (rule && change.kind !== "repeal" && others.some((o) => o.key === rule.key && o.kind === "repeal")) {
@@ -115,6 +116,8 @@ function spelled(change, rules) {
       return enactment(change, rules);
     case "include":
       return [`## Include library:${change.name}`];
+    case "once":
+      return ["## Once", contained(change.text)];
     case "amend":
       return [`## Amend ${rule.ref}`, change.title && yaml(`title: ${quoted(change.title)}`), contained(change.text)];
     case "set":
@@ -124,11 +127,13 @@ function spelled(change, rules) {
   }
 }
 
-export function proposalFile({ title, why, emergency }, changes, rules) {
+export function proposalFile({ title, why, emergency, marks = {} }, changes, rules) {
+  const given = Object.entries(marks).filter(([, value]) => value.trim());
+  const front = [...(emergency ? ["emergency: true"] : []), ...given.map(([name, value]) => `${name}: ${quoted(oneLine(value))}`)];
   // A heading in the reasons could be taken for a change.
   const reasons = contained(why).replace(/^( {0,3})#/gm, "$1\\#");
   const parts = [
-    emergency ? "---\nemergency: true\n---" : "",
+    front.length ? `---\n${front.join("\n")}\n---` : "",
     `# ${oneLine(title)}`,
     reasons,
     ...changes.flatMap((change) => spelled(change, rules)),

@@ -15,7 +15,7 @@ const rules = new Map(game.rules.map((rule) => [rule.key, rule]));
 const byId = (id) => document.getElementById(id);
 const named = (rule) => `${rule.ref} ${rule.title}`.trim();
 // `raw` is the file itself, once someone has chosen to edit that by hand.
-const blank = () => ({ title: "", why: "", emergency: false, changes: [], raw: null });
+const blank = () => ({ title: "", why: "", emergency: false, marks: {}, changes: [], raw: null });
 let draft = restored();
 let refreshers = [];
 
@@ -73,6 +73,7 @@ function fields(change, rule) {
     };
     return [field("Setting", name), field("New value", value)];
   }
+  if (change.kind === "once") return [field("What the referee is to do", text())];
   if (change.kind !== "enact") return [];
   const books = Object.entries({ [change.book]: change.book, "": "Where new rules go", ...game.books });
   const mutable = bind(make("input", { type: "checkbox" }), change, "mutable");
@@ -102,7 +103,8 @@ function texts(change, rule) {
 
 function card(change) {
   const rule = rules.get(change.key);
-  const title = rule ? `${VERBS[change.kind]} ${named(rule)}` : change.name ? `Bring in: ${change.title}` : `Enact ${change.id ?? "a new rule"}`;
+  const others = { include: `Bring in: ${change.title}`, once: "Once", enact: `Enact ${change.id ?? "a new rule"}` };
+  const title = rule ? `${VERBS[change.kind]} ${named(rule)}` : others[change.kind];
   const remove = make("button", { type: "button", className: "gn-button" }, "Remove");
   remove.onclick = () => replace(draft.changes.filter((other) => other !== change));
   const marked = make("div", { className: "gn-redline" });
@@ -165,6 +167,7 @@ function add(kind) {
   const name = Object.keys(rule?.settings ?? {}).find((key) => taken.every((other) => other.name !== key));
   const fresh = {
     enact: () => ({ kind, title: "", text: "", mutable: true, book: "" }),
+    once: () => ({ kind, text: "" }),
     amend: () => taken[0] ?? { kind, key: rule.key, text: unwrapped(rule.prose) },
     set: () => (name ? { kind, key: rule.key, name, value: typed(rule.settings[name]) } : taken[0]),
   };
@@ -186,12 +189,25 @@ function compare() {
 
 function offer() {
   const rule = rules.get(byId("rule").value);
-  for (const button of document.querySelectorAll("[data-add]:not([data-add=enact])")) {
+  for (const button of document.querySelectorAll("[data-add]:not([data-add=enact], [data-add=once])")) {
     button.disabled = !rule || (button.dataset.add === "set" && !Object.keys(rule.settings).length);
   }
 }
 
+// A rule that reads a proposal's front matter says so with an example, such as `type: cfj`.
+function marks() {
+  const shown = game.rules.filter((rule) => rule.coded).flatMap((rule) =>
+    [...rule.prose.matchAll(/`([a-z_]+): "?([^`"\n]+)"?`/g)].map(([, name, value]) => [name, { rule, value }]),
+  );
+  return [...new Map(shown.reverse())].filter(([name]) => name !== "emergency").map(([name, { rule, value }]) => {
+    draft.marks[name] ??= "";
+    const input = bind(make("input", { type: "text", autocapitalize: "off" }), draft.marks, name);
+    return field(`Its ${name}, such as ${value}, if you like (rule ${named(rule)})`, input);
+  });
+}
+
 function begin() {
+  byId("marks")?.replaceChildren(...marks());
   for (const name of ["title", "why", "emergency"]) bind(byId(name), draft, name);
   replace(draft.changes);
 }
