@@ -194,3 +194,8 @@ def test_a_rule_that_waits_for_two_seconders_is_no_alarm(new_game):
     """
     text = enact(code).replace("Words.", "```yaml\nprecedence: 9\n```\nWords.")
     assert not tried(new_game("open"), text).unplayable
+
+
+def test_an_include_after_a_text_is_not_taken_for_comment():
+    draft, problems = read_draft("## Once\n\nBake.\n\n## Include library:polls\n", "p.md", LIBRARY)
+    assert (len(draft.changes), problems) == (2, [])

@@ -121,6 +121,8 @@ def _read(text: str, file: str, library: Library, within: tuple[str, ...]) -> Re
             change = _read_section(block, body, reading, complain, library, within)
             if change:
                 reading.changes.append(replace(change, file=file, line=at))
+            elif included(block.text):
+                pass
             elif len(reading.problems) == known and (meant := meant_by(block.text)):
                 reading.meant, hint = reading.meant or meant, f"Did you mean `{meant}`?"
                 complain("this heading is read as comment, and changes nothing", hint, True)

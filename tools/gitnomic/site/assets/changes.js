@@ -10,7 +10,7 @@ import { sameWords } from "./words.js";
 export const PLACEHOLDER = /\{\{ *([A-Za-z_]\w*) *\}\}/g;
 const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
 
-const oneLine = (text) => text.trim().replace(/\s+/g, " ");
+export const oneLine = (text) => text.trim().replace(/\s+/g, " ");
 // The engine straightens curly quotes in a heading, which would end the string early.
 const quoted = (value) =>
   JSON.stringify(value).replace(/[“”„‟‘’‚‛]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);

@@ -1,6 +1,6 @@
 // The proposal form. Players' text reaches the page only as text nodes and the values of fields.
 
-import { contained, fileName, filled, obstacle, proposalFile, settingValue, typed } from "./changes.js";
+import { contained, fileName, filled, obstacle, oneLine, proposalFile, settingValue, typed } from "./changes.js";
 import { changesTo, plainRuleset, readRuleset } from "./pasted.js";
 import { redline, unwrapped } from "./words.js";
 
@@ -130,7 +130,7 @@ function refresh() {
   for (const refresher of refreshers) refresher();
   const ready = draft.changes.filter((change) => !obstacle(change, rules.get(change.key), draft.changes));
   const first = ready[0] && rules.get(ready[0].key);
-  const usual = first ? `${VERBS[ready[0].kind]} ${named(first)}` : ready[0]?.title || "A proposal";
+  const usual = first ? `${VERBS[ready[0].kind]} ${named(first)}` : ready[0]?.title || oneLine(ready[0]?.text ?? "").slice(0, 60) || "A proposal";
   const title = draft.title.trim() || (ready.length > 1 ? `${usual}, and more` : usual);
   const text = draft.raw ?? (ready.length ? proposalFile({ ...draft, title }, ready, rules) : "");
   const waiting = draft.raw === null ? draft.changes.length - ready.length : 0;
