@@ -162,9 +162,9 @@ async def _play_on(players: Players, moves: int) -> list[Memory]:
 
 
 async def _memory(report: Report, players: Players, moves: int) -> None:
-    say(f"Playing {moves:,} moves on the server, after a warm-up of {moves // 10:,}.")
+    say(f"Playing {moves:,} moves on the server, after a warm-up of {moves // 5:,}.")
     await players.read("versions/volumes/0.json", "events/", "players/", "api/rules")
-    warm = await _play_on(players, max(1, moves // 10))
+    warm = await _play_on(players, max(1, moves // 5))
     sizes = await _play_on(players, moves)
     most = max(size.whole for size in warm + sizes)
     report.add("The server and its children at full size", "", most / MB, 500, " MB")

@@ -17,6 +17,8 @@ RESERVED = re.compile(
     "|resume|clear|adjust|wait|propose|submit|proposal|change|action"
 )
 
+_SPARE_PROGRAMS = 40
+
 
 @dataclass(frozen=True)
 class Hook:
@@ -122,4 +124,6 @@ class Indexer:
             for hook in hooks:
                 index.add(hook)
         self._recent = [(rules, self.sandbox.killed, index), *self._recent[:2]]
+        # Else a server would hold the code of every version that a rule has had.
+        self.sandbox.keep_newest(sum(bool(rule.code) for rule in rules.values()) + _SPARE_PROGRAMS)
         return index

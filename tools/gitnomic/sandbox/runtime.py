@@ -135,6 +135,10 @@ class Sandbox:
             del self._programs[next(iter(self._programs))]
         return program
 
+    def keep_newest(self, count: int) -> None:
+        for digest in list(self._programs)[:-count]:
+            del self._programs[digest]
+
     def _compile(self, digest: str, source: str, settings: dict[str, Json], line: int) -> Program:
         module = starlark.Module()
         module["settings__"] = settings

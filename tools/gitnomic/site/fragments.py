@@ -1,16 +1,16 @@
 """Keeping what the macros that draw the past have drawn, since few moves change any of it."""
 
 from collections.abc import Callable, Hashable
-from functools import lru_cache
 from typing import Any
 
 from jinja2.environment import TemplateModule
 
+from gitnomic.site.memo import Recent
 from gitnomic.site.page import Leaf
 
-# How many results of each macro are kept. Each takes only what never changes once it is in the
-# chronicle, or lists of that. `history` also takes the stories, and reads only decided ones.
-_KEPT = {"proposal_table": 64, "ledger": 64, "history": 64, "deed": 4096, "cause": 4096}
+# How many characters of each macro's results are kept. Each takes only what never changes once it
+# is in the chronicle, or lists of that. `history` also takes stories, and reads only decided ones.
+_KEPT = dict.fromkeys(("proposal_table", "ledger", "history", "deed", "cause"), 1_000_000)
 
 
 class _Call:
@@ -41,5 +41,13 @@ def keep(macros: TemplateModule) -> None:
 
 
 def _kept(macro: Callable[..., Any], most: int) -> Callable[..., Any]:
-    drawn = lru_cache(most)(lambda call: macro(*call.args))
-    return lambda *args, **named: macro(*args, **named) if named else drawn(_Call(args))
+    recent: Recent[str] = Recent(most)
+
+    def drawn(*args: object, **named: object) -> Any:
+        if named:
+            return macro(*args, **named)
+        if (found := recent.get(call := _Call(args))) is None:
+            recent.put(call, found := macro(*args), len(found))
+        return found
+
+    return drawn

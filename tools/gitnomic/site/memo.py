@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 # What an entry is taken to cost beyond its text.
 _OVERHEAD = 500
-_PROSE_CHARACTERS = 8_000_000
+_PROSE_CHARACTERS = 3_000_000
 
 
 class Recent(Generic[T]):
