@@ -62,6 +62,8 @@ class Hosted:
         self.pages = Pages(root, around.progress, origins.note)
         # The past lives as long as the server, and looking through it for garbage takes seconds.
         gc.freeze()
+        # Until it has counted again, Python puts off a full collection as if the past were there.
+        gc.collect()
         game, owner = self.pages.logged, around.owner or self.access.noted("owner")
         self.news = News(game.seq)
         self._errands = Errands(root, around.courier, self.troubles, around.every, around.warn)
