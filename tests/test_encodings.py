@@ -156,6 +156,15 @@ def test_the_settings(save, tmp_path):
     assert (config.dice.source, config.dice.seed) == ("rehearsal", "x")
 
 
+def test_spaces_pasted_with_a_setting_count_only_in_a_seed(tmp_path):
+    (tmp_path / "nomic.toml").write_text(
+        'referee = " @ann "\njoining = "Open "\n[forge]\nrepo = "club/game "\n[dice]\nseed = "x "\n'
+    )
+    config = read_config(tmp_path)
+    assert (config.referee, config.joining, config.forge.repo) == ("ann", "open", "club/game")
+    assert config.dice.seed == "x "
+
+
 def test_scores(save, tmp_path):
     scores, warnings = read_scores(read_source(save(tmp_path / "s.csv", SCORES)), "s.csv")
     assert not warnings

@@ -43,6 +43,9 @@ def _table(text: str) -> dict[str, Any]:
 
 def _folded(table: dict[str, Any]) -> dict[str, Any]:
     def fold(name: str, value: Any) -> Any:
+        # Every character of a seed decides the dice, a space too.
+        if isinstance(value, str) and name != "seed":
+            value = value.strip()
         if isinstance(value, str) and name in _CHOICES:
             return value.casefold()
         if isinstance(value, str) and name == "referee":
