@@ -1,5 +1,6 @@
 """What each move was answered, so that one which is sent again is not played again."""
 
+from array import array
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +13,7 @@ from gitnomic.model.record import Record
 from gitnomic.play.answers import Result
 
 KIND = "web"
-_KEPT = 20_000
+_KEPT, _SHELVES = 20_000, 1024
 _SCHEMA = "create table if not exists answers (origin text unique, result blob);"
 
 
@@ -21,15 +22,17 @@ class Origins:
 
     def __init__(self) -> None:
         # A hash is a fraction of the text's size, and a false match only costs that search.
-        self._hashes: set[int] = set()
+        # A set of them would be ten times as large again.
+        self._shelves = [array("q") for _ in range(_SHELVES)]
 
     def note(self, record: Record) -> None:
         kind, *rest = record.input.origin.split(":")
         if kind == KIND and rest:
-            self._hashes.add(hash(f"{kind}:{rest[0]}"))
+            mark = hash(f"{kind}:{rest[0]}")
+            self._shelves[mark % _SHELVES].append(mark)
 
     def __contains__(self, origin: object) -> bool:
-        return hash(origin) in self._hashes
+        return hash(origin) in self._shelves[hash(origin) % _SHELVES]
 
 
 class Receipts:
