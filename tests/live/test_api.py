@@ -24,7 +24,7 @@ def test_a_move_that_is_answered_is_committed(shared_host, newcomer):
     assert answer["ok"] and record["input"]["actor"] == player.name
     committed = json.loads(git(shared_host.root, "show", "HEAD:state/game.json"))
     assert committed["seq"] == record["seq"]
-    assert not git(shared_host.root, "status", "--porcelain", "--", "state")
+    assert not shared_host.git("status", "--porcelain", "--", "state")
 
 
 def test_a_refusal_names_its_rule(newcomer):

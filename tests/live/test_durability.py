@@ -1,6 +1,7 @@
 """Kills, full disks, hands in the files, and an origin that is away."""
 
 import itertools
+import os
 import random
 import resource
 import shutil
@@ -16,7 +17,7 @@ from gitnomic.live import database
 from gitnomic.live.grants import Moment
 from gitnomic.live.keeping import Keeping
 from gitnomic.live.troubles import HEADLINES
-from gitnomic.store import log
+from gitnomic.store import landing, log
 from gitnomic.store.files import read_config
 from tests.support.games import git, gitnomic
 from tests.support.live import Host, eventually
@@ -104,11 +105,28 @@ def test_files_edited_by_hand_stop_play_until_they_are_restored(hosting):
     host.assert_sound()
 
 
+def test_a_lock_on_gits_index_is_named_and_leaves_no_file_out_of_it(hosting):
+    host = hosting()
+    ann, referee, lock = host.script("ann"), host.script("ref"), host.root / ".git/index.lock"
+    ann.propose("## Enact Tea\n\nAt four.")
+    with landing.locked(host.root):
+        lock.touch()
+        os.utime(lock, (0, 0))
+    ann.do("/withdraw 1")
+    assert ann.attempt("/act x", id="1").status_code == 503
+    assert troubles(referee) == ["saving"] and str(lock) in host.output
+    lock.unlink()
+    ann.do("/act x", id="1")
+    assert host.git("ls-files", "proposals/0000") == "proposals/0000/0001.md"
+    assert not host.git("status", "--porcelain")
+    host.assert_sound()
+
+
 def test_the_server_follows_a_game_that_the_host_has_wound_back(hosting):
     host = hosting()
     ann = host.script("ann")
     ann.do("/act regrets this")
-    git(host.root, "reset", "--hard", "HEAD~")
+    host.git("reset", "--hard", "HEAD~")
     assert gitnomic("do", "--as", "bob", "/act instead", folder=host.root).exit_code == 0
     ann.do("/act goes on")
     page = ann.get("events/").text

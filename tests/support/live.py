@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 
 import httpx
 
-from gitnomic.store import log
+from gitnomic.store import landing, log
 from gitnomic.store.shipped import PACKAGE
 from tests.support import hosted
 from tests.support.games import git, gitnomic, rule
@@ -180,7 +180,12 @@ class Host:
         texts = (getattr(r.input.move, "text", "") for r in self.records if not r.refusal)
         return [text.removeprefix("/act ") for text in texts if text.startswith("/act ")]
 
+    def git(self, *args):
+        """Waits for the server to finish its last commit, but mends nothing."""
+        with landing.locked(self.root):
+            return git(self.root, *args)
+
     def assert_sound(self):
         result = gitnomic("verify", "--strict", folder=self.root)
         assert result.exit_code == 0, result.output
-        assert not git(self.root, "status", "--porcelain", "--", "state", "rules", "proposals")
+        assert not self.git("status", "--porcelain", "--", "state", "rules", "proposals")

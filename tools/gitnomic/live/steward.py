@@ -22,6 +22,7 @@ from gitnomic.play.answers import Result
 from gitnomic.play.messages import Message
 from gitnomic.play.table import NoDice
 from gitnomic.store import landing
+from gitnomic.store.repo import Repo
 from gitnomic.store.state_files import SEALED
 from gitnomic.store.store import Store
 
@@ -92,25 +93,33 @@ class Steward:
 
     def _has_own_work(self) -> bool:
         is_rested = time.monotonic() >= self._resting_until
-        return is_rested and (self.keeping.is_stale or self._is_due(self._horizon()))
+        return is_rested and (
+            self.keeping.is_stale or landing.unfinished(self._root) or self._is_due(self._horizon())
+        )
 
     def _turn(self) -> None:
         orders: list[Order] = []
-        kind: Kind = "files"
+        kind: Kind = "saving"
         try:
             with landing.locked(self._root):
+                if landing.unfinished(self._root):
+                    landing.recover(Repo(self._root))
+                    self._troubles.clear(kind)
+                kind = "files"
                 store = self.keeping.store()
                 self._troubles.clear(kind)
                 kind = "saving"
                 if self._has_sealed():
                     store = self._roll([], self.keeping.moment.game.time)
                 results = self._play_with_dice(store, orders, self._horizon())
-            self._lasting.receipts.keep(results)
+                self._lasting.receipts.keep(results)
+                while orders:
+                    order = orders.pop(0)
+                    order.answer.set_result(results[order.message.origin])
+                # Git writes its whole index each time, and no answer depends on that.
+                landing.catch_up(store.repo)
         except Exception as error:
-            return self._fail(kind, error, orders)
-        for order in orders:
-            order.answer.set_result(results[order.message.origin])
-        return None
+            self._fail(kind, error, orders)
 
     def _fail(self, kind: Kind, error: Exception, orders: list[Order]) -> None:
         if not isinstance(error, Invalid | Unavailable | OSError):

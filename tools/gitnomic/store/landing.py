@@ -56,8 +56,10 @@ def unfinished(root: Path) -> bool:
     return git_folder(root) is not None and (private_folder(root) / "journal").exists()
 
 
-def land(repo: Repo, old: str | None, new: str, files: Files, refresh: bool = True) -> None:
-    """To `refresh` the index is to look at every file, so that the next command need read none."""
+def land(repo: Repo, old: str | None, new: str, files: Files, indexed: bool = True) -> None:
+    """Unless `indexed`, git's index is left to `catch_up`, or else to the next command."""
+    # A new journal would hide the files that an earlier one still owes to the index.
+    recover(repo)
     folder = private_folder(repo.root)
     shutil.rmtree(folder / "staged", ignore_errors=True)
     (folder / "staged").mkdir(parents=True)
@@ -75,8 +77,16 @@ def land(repo: Repo, old: str | None, new: str, files: Files, refresh: bool = Tr
     repo.run(*identity, "update-ref", "-m", "gitnomic", "HEAD", new, old or "")
     _finish(repo, journal)
     # The game has landed whole. If this fails the journal stays, and the next command mends it.
-    with suppress(GitFailed):
-        _update_index(repo, journal, refresh)
+    if indexed:
+        with suppress(GitFailed):
+            _update_index(repo, journal)
+
+
+def catch_up(repo: Repo) -> None:
+    """Brings the index up to a landing that was not `indexed`, under the same hold of the lock."""
+    file = private_folder(repo.root) / "journal"
+    with suppress(GitFailed, OSError):
+        _update_index(repo, msgspec.json.decode(file.read_bytes(), type=Journal), refresh=False)
 
 
 def recover(repo: Repo) -> None:
@@ -128,6 +138,7 @@ def _finish(repo: Repo, journal: Journal) -> None:
 
 
 def _update_index(repo: Repo, journal: Journal, refresh: bool = True) -> None:
+    """To `refresh` it is to look at every file, so that the next command need read none."""
     names = "".join(f"{path}\0" for path in (*journal.deleted, *journal.written)).encode()
     options = ["--add", "--remove", "--replace", "-q", "--unmerged", *["--refresh"] * refresh]
     try:

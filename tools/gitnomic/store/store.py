@@ -81,7 +81,7 @@ class Store:
         self.repo, self.root, self.game = repo, repo.root, game
         self.head = repo.resolve("HEAD")
         self._hashes = hashes
-        # Packing, and refreshing git's index, take longer as a game grows. A server does without.
+        # Packing, and writing git's index, take longer as a game grows. A server does them later.
         self.tidies = True
         seal = state_files.read_seal(self.root)
         self._segment = seal.segment if seal else 0
