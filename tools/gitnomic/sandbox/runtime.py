@@ -23,8 +23,8 @@ from gitnomic.sandbox.program import (
     digest_of,
     explain,
 )
+from gitnomic.sandbox.recall import Call, Host, Recall
 
-Host = Callable[[str, Sequence[Json]], Json]
 # Guards a stretch of rule code, given its label, against what the step budget cannot see.
 Watch = Callable[[str], AbstractContextManager[None]]
 
@@ -50,6 +50,7 @@ class Sandbox:
         )
         self._options = starlark.EvalOptions(check_cancelled=self._poll, max_callstack_size=50)
         self._programs: dict[str, Program] = {}
+        self._recall = Recall()
         self._host: Host | None = None
         self._escape: BaseException | None = None
         self._frames: list[int] = []
@@ -183,7 +184,20 @@ class Sandbox:
         if len(self._frames) >= limits.NESTING:
             message = f"events nest more than {limits.NESTING} deep"
             raise ScriptError(message, program.line_of(entry))
-        with self._running(label, host, lambda: program.line_of(entry)):
+        known = self._recall.find(label, args, host)
+        # One that the budget would cut short is run, so that it stops where it always would.
+        if known and known.steps <= self._left:
+            self._left, self.total = self._left - known.steps, self.total + known.steps
+            return known.result
+        call, total, printed = Call(), self.total, (len(self._printed), self._unprinted)
+        call.result = self._run(program, entry, args, call.noting(host))
+        call.steps = self.total - total
+        if printed == (len(self._printed), self._unprinted):
+            self._recall.keep(label, args, call)
+        return call.result
+
+    def _run(self, program: Program, entry: EntryPoint, args: Sequence[Json], host: Host) -> Json:
+        with self._running(program.label(entry), host, lambda: program.line_of(entry)):
             if self._spend(_CALL_STEPS):
                 raise starlark.StarlarkError("out of steps")
             sent = [packed_argument(arg) for arg in args]
