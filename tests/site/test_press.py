@@ -9,7 +9,7 @@ from gitnomic.engine import outline, queries
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid
 from gitnomic.play.trial import with_examples
-from gitnomic.site import drawing
+from gitnomic.site import drawing, redlines
 from gitnomic.site.contents import contents, searched
 from gitnomic.site.memo import Recent
 from gitnomic.site.page import Page, leaf_at, leaves
@@ -248,3 +248,14 @@ def test_what_was_used_longest_ago_is_forgotten_first():
     assert [recent.get(key) for key in "abcd"] == ["a", None, "c", "d"]
     recent.put("e", "e", 99_000)
     assert [recent.get(key) for key in "acde"] == [None, None, None, "e"]
+
+
+def test_the_press_keeps_only_so_many_redlines(new_game, runner, monkeypatch):
+    monkeypatch.setattr("gitnomic.site.press._KEPT_REDLINES", 1)
+    table = new_game()
+    for lead in (7, 8, 9):
+        table.vote_through(table.propose(table["state.turn"], f"## Set M-1 lead = {lead}"))
+    press = pressed(table, runner)
+    for number in press.source.past.numbers:
+        assert "<ins>" in press.at(f"proposals/{number}/").body
+    assert redlines._marked_prose.cache_info().currsize <= 1

@@ -12,7 +12,7 @@ from gitnomic.model.problem import Invalid
 from gitnomic.model.record import Record
 from gitnomic.play import reading
 from gitnomic.play.runner import Runner
-from gitnomic.site import contents, routes, search
+from gitnomic.site import contents, redlines, routes, search
 from gitnomic.site.frame import Frame
 from gitnomic.site.memo import Memo, Recent
 from gitnomic.site.page import File, Page
@@ -24,7 +24,7 @@ from gitnomic.store.files import read_config
 from gitnomic.store.store import read_game
 from gitnomic.views.chronicle import Chronicle, extend, foreseen
 
-_KEPT_CHARACTERS = 8_000_000
+_KEPT_CHARACTERS, _KEPT_REDLINES = 8_000_000, 300
 
 
 class Press:
@@ -107,6 +107,7 @@ class Press:
         page = self._drawn.get(address)
         if page is None and (page := routes.find(contents.routes(source), address)):
             self._drawn.put(address, page, len(page.body if isinstance(page, Page) else page.data))
+            redlines.forget_if_over(_KEPT_REDLINES)
         return page
 
     def missing(self) -> Page:

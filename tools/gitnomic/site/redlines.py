@@ -52,6 +52,12 @@ def _marked_prose(old: str, new: str) -> Markup:
     return marked(_WRAPPED.sub(" ", old), _WRAPPED.sub(" ", new))
 
 
+def forget_if_over(most: int) -> None:
+    """For a process that goes on running, and draws only the pages that are asked for."""
+    if _marked_prose.cache_info().currsize > most:
+        _marked_prose.cache_clear()
+
+
 def marked(old: str, new: str, gap: str = " ") -> Markup:
     """The redline, or nothing if the texts are the same. Long unchanged parts are cut at `gap`."""
     if old == new:
