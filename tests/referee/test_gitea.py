@@ -8,8 +8,9 @@ import pytest
 from msgspec.structs import replace
 
 from gitnomic.forges.gitea import Gitea
+from gitnomic.forges.gitea_admin import GiteaAdmin
 from gitnomic.forges.snapshot import Watch
-from gitnomic.forges.transport import Denied
+from gitnomic.forges.transport import Denied, Flaky
 from gitnomic.formats.commands import CommandLine
 from gitnomic.model.game import Game
 from gitnomic.model.identity import Identity
@@ -144,6 +145,29 @@ def test_without_setup_an_adopted_pull_request_is_closed_and_the_host_is_told_wh
     assert sync() == "Nothing new.\n"
 
 
+def test_a_gitea_that_is_slow_to_notice_the_first_push_is_set_up_all_the_same(
+    server, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("GITNOMIC_TOKEN", server.token("host"))
+    root, get, lag = tmp_path / "game", GiteaAdmin.get, {"looks": 2}
+
+    def lagging(admin, path):
+        if lag["looks"] and path.startswith("/branches/"):
+            raise Flaky("the forge answered 500")
+        found = get(admin, path)
+        if lag["looks"] and found and not path:
+            lag["looks"] -= 1
+            return found | {"empty": True}
+        return found
+
+    monkeypatch.setattr(GiteaAdmin, "get", lagging)
+    founding.found(root, founding.Founding(RULES, "Test", "", None), int(time.time()), False)
+    result = gitnomic("setup", "host/slow", "--forge", "gitea", "--url", server.url, folder=root)
+    assert "ok  Merges" in result.stdout and "ok  Protection" in result.stdout, result.output
+    lag["looks"] = 99
+    assert "ok  Protection" in gitnomic("doctor", folder=root).stdout
+
+
 def test_gitea_tells_of_new_issues_and_of_any_change_to_them(server):
     repo = "host/issues"
     server.call("host", "POST", "/user/repos", {"name": "issues", "auto_init": True})
@@ -226,7 +250,7 @@ def test_a_proposal_from_a_browser_gets_a_pull_request_on_gitea(server, tmp_path
     root, repo = tmp_path / "game", "host/mirrors"
     founding.found(root, founding.Founding(RULES, "Test", "", None), int(time.time()), False)
     result = gitnomic("setup", repo, "--forge", "gitea", "--url", server.url, folder=root)
-    assert (root / "nomic.toml").read_text().count(repo), result.output
+    assert "ok  Merges" in result.stdout, result.output
 
     def sync():
         result = gitnomic("sync", folder=root)

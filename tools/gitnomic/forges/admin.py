@@ -17,6 +17,7 @@ class RepositoryPayload(BaseModel):
     default_branch: str = ""
     private: bool
     owner: User
+    empty: bool = False
 
 
 class Issue(BaseModel):

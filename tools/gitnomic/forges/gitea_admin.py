@@ -40,6 +40,7 @@ class GiteaAdmin(RestAdmin):
             branch=payload.default_branch,
             public=not payload.private,
             owned_by_person=not team.is_success,
+            is_empty=payload.empty,
         )
 
     def cost(self, repository: Repository) -> str:
@@ -126,8 +127,10 @@ class GiteaAdmin(RestAdmin):
         )
 
     def _protection(self, subject: str, branch: str) -> Finding:
+        # Gitea answers 500 about a branch that it has, while it takes the repository for empty.
+        is_empty = self.get("").get("empty")
+        found = {} if is_empty else self.get(f"/branches/{quote(branch)}") or {}
         # The rule in force may be a pattern's.
-        found = self.get(f"/branches/{quote(branch)}") or {}
         name = found.get("effective_branch_protection_name") or branch
         path = f"/branch_protections/{quote(name, safe='')}"
         rule = self.get(path)

@@ -120,6 +120,8 @@ class Repository:
     branch: str
     public: bool
     owned_by_person: bool
+    # Gitea still says so for a while after the first push.
+    is_empty: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Taking a game to a forge."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,8 +25,8 @@ from gitnomic.store import landing
 from gitnomic.store.files import read_config, settings_with
 from gitnomic.store.repo import Repo
 
-# How many seconds a forge may take to list new workflows.
-_LISTING = 60
+# How many seconds a forge may take to notice a push.
+_NOTICING = 60
 
 
 def obtain(host: Host, repository: Repository, root: Path, founding: Founding, time: int) -> None:
@@ -96,8 +96,9 @@ def go_live(
                 clone.push(store.head or "HEAD")
         except Outrun:
             raise Unavailable("someone else pushed meanwhile", "Run it again.") from None
+    _await(lambda: not (host.admin.repository() or repository).is_empty)
     if (root / workflow_of(host)).exists():
-        _await_workflows(host.admin)
+        _await(host.admin.lists_workflows)
     # A forge takes the first branch that it is given for its default.
     repository = host.admin.repository() or repository
     refusals = mend(host.admin, repository, needs_of(root, referee_token))
@@ -144,13 +145,13 @@ def mend(admin: Admin, repository: Repository, needs: Needs) -> dict[str, str]:
     return refusals
 
 
-def _await_workflows(admin: Admin) -> None:
-    """If they never come, or the token may not ask, the checks that follow say so."""
+def _await(is_ready: Callable[[], bool]) -> None:
+    """If it never is, or the token may not ask, the checks that follow say so."""
     waiting = Retrying(
         retry=retry_if_not_result(bool),
         wait=wait_fixed(1),
-        stop=stop_after_attempt(_LISTING),
+        stop=stop_after_attempt(_NOTICING),
         retry_error_callback=lambda state: None,
     )
     with suppress(Denied):
-        waiting(admin.lists_workflows)
+        waiting(is_ready)
