@@ -10,6 +10,7 @@ from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid
 from gitnomic.play.trial import with_examples
 from gitnomic.site import drawing, redlines
+from gitnomic.site.cellar import Cellar
 from gitnomic.site.contents import contents, searched
 from gitnomic.site.memo import Recent
 from gitnomic.site.page import Page, leaf_at, leaves
@@ -31,6 +32,15 @@ class Watched:
     def ask(self, query, *args):
         self.asked.append(query)
         return self.runner.ask(query, *args)
+
+
+@pytest.fixture(autouse=True)
+def cramped(monkeypatch):
+    """All that can go to the cellar does, and is read back from there each time."""
+    growing = Cellar.growing
+    monkeypatch.setattr(Cellar, "growing", lambda cellar, batch: growing(cellar, 2))
+    monkeypatch.setattr("gitnomic.site.cellar._NEWEST", 0)
+    monkeypatch.setattr("gitnomic.site.cellar._READ_BYTES", 0)
 
 
 def differences(press, site, top="/"):
@@ -127,6 +137,8 @@ def test_older_pages_and_volumes_are_drawn_alone_as_they_are_in_order(
     site = Site.of(table)
     assert {"rules/M-1/history/1/index.html", "versions/volumes/2.json"} < site.files().keys()
     assert differences(press, site) == []
+    first, _, again = map(press.source.past.stories.get, (1, 2, 1))
+    assert first == again and first is not again
 
 
 def test_only_the_published_spelling_of_an_address_finds_anything(site, runner):

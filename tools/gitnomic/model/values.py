@@ -14,7 +14,14 @@ from gitnomic.model import limits
 Json = Any
 Path = tuple[str | int, ...]
 
-MISSING: Json = object()
+
+class _Missing:
+    def __reduce__(self) -> str:
+        """It is told by its identity, which a copy or a pickle must keep."""
+        return "MISSING"
+
+
+MISSING: Json = _Missing()
 _WORD = re.compile(r'(?:^|\.)("[^"]*"(?=\.|$)|[^.]*)')
 
 

@@ -10,7 +10,8 @@ from gitnomic.site.page import Leaf
 
 # How many characters of each macro's results are kept. Each takes only what never changes once it
 # is in the chronicle, or lists of that. `history` also takes stories, and reads only decided ones.
-_KEPT = dict.fromkeys(("proposal_table", "ledger", "history", "deed", "cause"), 1_000_000)
+# There is room for a few pages and no more, since a result keeps its arguments in memory.
+_KEPT = dict.fromkeys(("proposal_table", "ledger", "history", "deed", "cause"), 300_000)
 
 
 class _Call:

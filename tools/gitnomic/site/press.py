@@ -13,6 +13,7 @@ from gitnomic.model.record import Record
 from gitnomic.play import reading
 from gitnomic.play.runner import Runner
 from gitnomic.site import contents, redlines, routes, search
+from gitnomic.site.cellar import Cellar
 from gitnomic.site.frame import Frame
 from gitnomic.site.memo import Memo, Recent
 from gitnomic.site.page import File, Page
@@ -20,6 +21,7 @@ from gitnomic.site.pages import present
 from gitnomic.site.search import INDEX, Index
 from gitnomic.site.source import Progress, Source, branch_of, quietly, read_past, unheard
 from gitnomic.site.warm import Answers, WarmSource
+from gitnomic.store import landing
 from gitnomic.store.files import read_config
 from gitnomic.store.store import read_game
 from gitnomic.views.chronicle import Chronicle, extend, foreseen
@@ -55,6 +57,7 @@ class Press:
         self._config, self._is_misset = read_config(self._root), False
         self._frame = Frame(self._root)
         self._answers, self._index = Answers(runner), Index()
+        self._cellar: Cellar | None = None
         self.reread()
 
     @property
@@ -91,8 +94,9 @@ class Press:
 
     def reread(self) -> None:
         """Starts afresh, for a log that does not go on from what was followed."""
-        seq = read_game(self._root).seq
-        self._past = read_past(self._root, seq, self._progress, self._on_record)
+        seq, cellar = read_game(self._root).seq, Cellar(landing.private_folder(self._root))
+        self._past = read_past(self._root, seq, self._progress, self._on_record, cellar)
+        self._change_cellar(cellar)
         self._branch, self._memo = branch_of(self._root), Memo()
         self._moved()
         self.refresh()
@@ -127,7 +131,13 @@ class Press:
     def close(self) -> None:
         """Lets go of the past and the pages. The runner is the caller's to close."""
         self._past, self._memo, self._index = Chronicle(), Memo(), Index()
+        self._change_cellar(None)
         self._moved()
+
+    def _change_cellar(self, cellar: Cellar | None) -> None:
+        if self._cellar:
+            self._cellar.close()
+        self._cellar = cellar
 
     def _searching(self, source: Source) -> File | None:
         if self._frame.search is None:

@@ -24,6 +24,7 @@ from gitnomic.store.repo import MAIN, Repo
 from gitnomic.store.store import read_game, steady
 from gitnomic.views import scores
 from gitnomic.views.chronicle import Chronicle, chronicle, foreseen
+from gitnomic.views.stowage import Stowage
 
 # Given what is being done and how much there is of it, gives a function to call on the way.
 Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], None]]]
@@ -98,7 +99,11 @@ def read_source(root: Path, progress: Progress = quietly) -> Source:
 
 
 def read_past(
-    root: Path, seq: int, progress: Progress, on_record: Callable[[Record], None] = unheard
+    root: Path,
+    seq: int,
+    progress: Progress,
+    on_record: Callable[[Record], None] = unheard,
+    stowage: Stowage | None = None,
 ) -> Chronicle:
     with steady(root), progress("Reading the log", seq) as reached:
 
@@ -106,7 +111,7 @@ def read_past(
             reached(record.seq)
             on_record(record)
 
-        return chronicle(_up_to(root, seq, heard))
+        return chronicle(_up_to(root, seq, heard), stowage)
 
 
 def branch_of(root: Path) -> str:

@@ -3,7 +3,7 @@
 import sys
 from bisect import insort
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, MutableMapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -23,6 +23,7 @@ from gitnomic.model.values import MISSING, Json
 from gitnomic.views.citations import Names, citations
 from gitnomic.views.ledgers import Cause, Course, LedgerRow, begun_with, quantities
 from gitnomic.views.rounds import Round, by_round
+from gitnomic.views.stowage import Growing, Stowage
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,16 +127,16 @@ class Version:
 class Chronicle:
     game: Game = field(default_factory=Game)
     names: Names = field(default_factory=Names)
-    histories: dict[str, list[Revision]] = field(default_factory=lambda: defaultdict(list))
-    stories: dict[int, Story] = field(default_factory=dict)
+    histories: dict[str, Growing[Revision]] = field(default_factory=lambda: defaultdict(list))
+    stories: MutableMapping[int, Story] = field(default_factory=dict)
     ledgers: dict[str, list[LedgerRow]] = field(default_factory=lambda: defaultdict(list))
-    events: list[Event] = field(default_factory=list)
-    judgements: list[Judgement] = field(default_factory=list)
-    versions: list[Version] = field(default_factory=list)
+    events: Growing[Event] = field(default_factory=list)
+    judgements: Growing[Judgement] = field(default_factory=list)
+    versions: Growing[Version] = field(default_factory=list)
     # How much of each quantity has changed hands at decisions, which hints at what is the score.
     stakes: Counter[str] = field(default_factory=Counter)
     ending: str = ""
-    polls: dict[int, PollStory] = field(default_factory=dict)
+    polls: MutableMapping[int, PollStory] = field(default_factory=dict)
     # The last is the present one.
     rounds: list[Round] = field(default_factory=lambda: [Round()])
     # By edition, when a version's rules were first reworded, enacted or repealed without a vote.
@@ -146,15 +147,20 @@ class Chronicle:
     decided: list[int] = field(default_factory=list)
     by_status: dict[str, list[int]] = field(default_factory=dict)
     by_author: dict[str, list[int]] = field(default_factory=dict)
-    closed_polls: list[Poll] = field(default_factory=list)
-    # By a rule's key, each id that it has had and each judgement that cites it.
+    closed_polls: list[int] = field(default_factory=list)
+    # The record at which each version began.
+    version_seqs: list[int] = field(default_factory=list)
+    # By a rule's key, each id that it has had and the judgements that cite it.
     refs: dict[str, dict[str, None]] = field(default_factory=dict)
-    judged: dict[str, list[Judgement]] = field(default_factory=dict)
+    judged: dict[str, list[int]] = field(default_factory=dict)
     # By round, player and quantity.
     courses: dict[tuple[int, str, str], Course] = field(default_factory=dict)
 
     def proposal(self, number: int) -> Proposal:
         return self.stories[number].proposal
+
+    def judgement(self, number: int) -> Judgement:
+        return self.judgements[number - 1]
 
     def course(self, player: str, quantity: str, during: Round) -> Course:
         if known := self.courses.get((during.number, player, quantity)):
@@ -165,8 +171,16 @@ class Chronicle:
         return begun_with(quantities(held).get(quantity, 0), quantity, during)
 
 
-def chronicle(history: Iterable[tuple[Record, Game]]) -> Chronicle:
-    past = Chronicle()
+def chronicle(history: Iterable[tuple[Record, Game]], stowage: Stowage | None = None) -> Chronicle:
+    kept = stowage or Stowage()
+    past = Chronicle(
+        histories=defaultdict(lambda: kept.growing(5)),
+        stories=kept.numbered(lambda story: story.proposal.status != "open"),
+        events=kept.growing(100),
+        judgements=kept.growing(200),
+        versions=kept.growing(50),
+        polls=kept.numbered(lambda story: story.poll.status != "open"),
+    )
     extend(past, history)
     return past
 
@@ -189,7 +203,7 @@ def foreseen(past: Chronicle, game: Game) -> None:
     for rule in game.rules.values():
         past.names.note(rule, game.seq)
         past.histories[rule.key] = [Revision(game.seq, game.time, None, rule, Cause(), True)]
-    past.versions = [Version(0, game.seq, game.time, game.rules)]
+    past.versions, past.version_seqs = [Version(0, game.seq, game.time, game.rules)], [game.seq]
     past.game = past.rounds[-1].game = game
 
 
@@ -200,6 +214,7 @@ def _note(past: Chronicle, record: Record, game: Game) -> None:
         past.rounds[0].seq, past.rounds[0].began = record.seq, time
     if starting or game.edition != before.edition:
         past.versions.append(Version(game.edition, record.seq, time, game.rules))
+        past.version_seqs.append(record.seq)
     revisions: list[Revision] = []
     shifts: dict[int, list[Shift]] = {}
     for part, after in by_round(before, record, game):
@@ -219,8 +234,9 @@ def _note(past: Chronicle, record: Record, game: Game) -> None:
         past.histories[revision.rule.key].append(revision)
         past.names.note(revision.rule, record.seq)
         past.refs.setdefault(revision.rule.key, {})[revision.rule.ref] = None
-        if revision.cause.proposal in past.stories:
-            past.stories[revision.cause.proposal].revisions.append(revision)
+        if (by := revision.cause.proposal) is not None and (story := past.stories.get(by)):
+            story.revisions.append(revision)
+            past.stories[by] = story
     for during, some in shifts.items():
         _keep_books(past, record, some, number, past.rounds[during - 1])
     polls = _tell_polls(past, record, game, every) if game.last_poll else ()
@@ -292,6 +308,7 @@ def _tell_stories(past: Chronicle, record: Record, shifts: list[Shift]) -> int |
                 # Only the words of an old revision are shown, and the rest is most of its size.
                 words = replace(proposal, voters=(), ballots={}, casts=UNSET)
                 story.drafts[proposal.revision :] = [words]
+            past.stories[proposal.number] = story
             if chief is None:
                 opening = "revised" if proposal.revision else "made"
                 chief, what = proposal.number, opening if proposal.status == "open" else "decided"
@@ -299,7 +316,9 @@ def _tell_stories(past: Chronicle, record: Record, shifts: list[Shift]) -> int |
         touched = {fx.number for fx in record.effects if isinstance(fx, e.Noted | e.Voted)}
         chief, what = (touched.pop(), "open") if len(touched) == 1 else (None, "")
     if chief is not None and (shifts or record.dice):
-        past.stories[chief].moments.append(_moment(record, what, shifts))
+        story = past.stories[chief]
+        story.moments.append(_moment(record, what, shifts))
+        past.stories[chief] = story
     return chief
 
 
@@ -308,8 +327,7 @@ def _begin(past: Chronicle, proposal: Proposal) -> Story:
     past.names.numbers.add(number)
     insort(past.numbers, number)
     insort(past.by_author.setdefault(proposal.author, []), number)
-    past.stories[number] = Story(proposal, 0)
-    return past.stories[number]
+    return Story(proposal, 0)
 
 
 def _lean(past: Chronicle, proposal: Proposal) -> Proposal:
@@ -339,12 +357,13 @@ def _tell_polls(
         if isinstance(effect, e.PollOpened | e.PollClosed):
             poll = effect.poll
             cause = _cause(poll.rule, past.game, game)
-            story = past.polls.setdefault(poll.number, PollStory(poll, record.seq, cause))
+            story = past.polls.get(poll.number) or PollStory(poll, record.seq, cause)
             story.poll, story.seq, told[poll.number] = poll, record.seq, None
             if poll.status == "closed":
-                insort(past.closed_polls, poll, key=lambda closed: closed.number)
+                insort(past.closed_polls, poll.number)
             if poll.status == "closed" and (shifts or record.dice):
                 story.closing = _moment(record, "closed", shifts)
+            past.polls[poll.number] = story
     return tuple(told)
 
 
@@ -396,7 +415,7 @@ def _judge(past: Chronicle, judgement: Judgement) -> None:
     past.judgements.append(judgement)
     cited = citations(f"{judgement.title}\n{judgement.text}", past.names, judgement.seq)
     for key in {found.target for found in cited if isinstance(found.target, str)}:
-        past.judged.setdefault(key, []).append(judgement)
+        past.judged.setdefault(key, []).append(judgement.number)
 
 
 def _announce(
@@ -421,4 +440,6 @@ def _announce(
         event = Event(record.seq, time, tuple(texts), number, judgement, decision, polls, rounds)
         past.events.append(event)
         for poll in polls:
-            past.polls[poll].told = event.texts
+            story = past.polls[poll]
+            story.told = event.texts
+            past.polls[poll] = story

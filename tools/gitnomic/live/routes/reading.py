@@ -83,8 +83,7 @@ def _rules(source: Source) -> Json:
 
 
 def _proposals(source: Source) -> Json:
-    stories = sorted(source.past.stories.items())
-    return [json_output.proposal(story.proposal) for _, story in stories]
+    return [json_output.proposal(source.past.proposal(number)) for number in source.past.numbers]
 
 
 async def status(request: Request) -> Response:

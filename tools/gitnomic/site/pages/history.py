@@ -30,8 +30,9 @@ def routes(source: Source) -> Iterator[Route]:
         return Page(leaf.address, leaf.titled("Judgements"), "History", body)
 
     def one(number: int) -> Page:
-        body = draw("judgement.html", source, judgement=judgements[number - 1])
-        return replace(_head(source, judgements[number - 1]), body=body)
+        judgement = source.past.judgement(number)
+        body = draw("judgement.html", source, judgement=judgement)
+        return replace(_head(source, judgement), body=body)
 
     yield Paged(source.past.events, "events/", 200, events)
     yield Paged(judgements, "judgements/", 100, listed)

@@ -29,8 +29,9 @@ def searched(source: Source) -> Iterator[Page]:
     return (_head(source, stories[number].poll) for number in numbers if number in stories)
 
 
-def _listed(source: Source, leaf: Leaf[Poll]) -> Page:
-    return Page(leaf.address, leaf.titled("Polls"), "Polls", draw("polls.html", source, leaf=leaf))
+def _listed(source: Source, leaf: Leaf[int]) -> Page:
+    body = draw("polls.html", source, leaf=leaf.mapped(lambda n: source.past.polls[n].poll))
+    return Page(leaf.address, leaf.titled("Polls"), "Polls", body)
 
 
 def _head(source: Source, poll: Poll) -> Page:

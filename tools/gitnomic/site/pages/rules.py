@@ -112,13 +112,15 @@ def _of_rule(
         body = draw("rule-past.html", source, rule=rule, leaf=leaf, judged=None)
         return Page(leaf.address, leaf.titled(f"History of {rule_name(rule)}"), "Rules", body)
 
-    def earlier(leaf: Leaf[Judgement]) -> Page:
-        body = draw("rule-past.html", source, rule=rule, leaf=None, judged=leaf)
+    def earlier(leaf: Leaf[int]) -> Page:
+        shown = leaf.mapped(past.judgement)
+        body = draw("rule-past.html", source, rule=rule, leaf=None, judged=shown)
         return Page(leaf.address, leaf.titled(f"Judgements on {rule_name(rule)}"), "Rules", body)
 
     def front() -> Page:
         others = books.in_reading_order({other.key: other for other in citing()[key]})
-        return _rule(source, key, pending()[key], others, judged.newest, history.newest)
+        latest = judged.newest.mapped(past.judgement)
+        return _rule(source, key, pending()[key], others, latest, history.newest)
 
     history = Paged(past.histories[key], address, 20, older, "history", has_front=False)
     judged = Paged(past.judged.get(key, []), address, 20, earlier, "judgements", has_front=False)

@@ -5,7 +5,7 @@ changed, and the browser fills in the rest from a volume: the rules at one versi
 that lead to each of the next two hundred.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -49,7 +49,7 @@ class _Shelf:
         version = self.source.past.versions[place]
         old, rules = self.rules, version.rules
         changed = [rule for key, rule in rules.items() if old.get(key) is not rule]
-        fresh = {f"rule-{rule.key}": self._part(rule, place) for rule in changed}
+        fresh = {f"rule-{rule.key}": self._part(rule, version.seq) for rule in changed}
         order = self.order
         if not order or old.keys() != rules.keys() or any(_moved(old[r.key], r) for r in changed):
             order = []
@@ -62,11 +62,12 @@ class _Shelf:
         self.rules, self.order = rules, order
         return step
 
-    def _part(self, rule: Rule, place: int) -> str:
+    def _part(self, rule: Rule, seq: int) -> str:
         """Its citations mean what they did in the first version that had it."""
-        names, versions = self.source.past.names, self.source.past.versions
-        first = bisect_left(versions, True, 0, place, key=lambda v: v.rules.get(rule.key) is rule)
-        context = prose.Context(names, versions[first].seq, rule.book)
+        past = self.source.past
+        history, seqs = past.histories[rule.key], past.version_seqs
+        written = history[bisect_right(history, seq, key=lambda revision: revision.seq) - 1]
+        context = prose.Context(past.names, seqs[bisect_left(seqs, written.seq)], rule.book)
         return self._drawn(rule=rule, text=self.source.memo.render(rule.text, context, 4).html)
 
     def _drawn(self, **given: object) -> str:
@@ -105,7 +106,7 @@ class _Versions:
         if edition is not None and (edition == 0 or edition in self.source.past.stories):
             # Proposals need not be adopted in the order of their numbers.
             story = self.source.past.stories.get(edition)
-            place = bisect_left(versions, story.seq if story else 0, key=lambda v: v.seq)
+            place = bisect_left(self.source.past.version_seqs, story.seq if story else 0)
             is_known = place < len(versions) and versions[place].edition == edition
             return next(_from(self.source, place)) if is_known else None
         volume = number_in(address, _VOLUMES, ".json")
