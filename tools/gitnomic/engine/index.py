@@ -17,7 +17,8 @@ RESERVED = re.compile(
     "|resume|clear|adjust|wait|propose|submit|proposal|change|action"
 )
 
-_SPARE_PROGRAMS = 40
+# Each takes about 200 KB.
+_SPARE_PROGRAMS = 10
 
 
 @dataclass(frozen=True)

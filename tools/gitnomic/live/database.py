@@ -9,6 +9,8 @@ from pathlib import Path
 from gitnomic.model.problem import Unavailable
 from gitnomic.store import landing
 
+_PAGES_KEPT = 64
+
 
 def folder(root: Path) -> Path:
     found = landing.private_folder(root) / "live"
@@ -24,8 +26,8 @@ class Database:
         with self._failing():
             self._connection = sqlite3.connect(self._file, check_same_thread=False)
             flushing = "full" if durable else "normal"
-            setup = f"pragma journal_mode = wal; pragma synchronous = {flushing}; {schema}"
-            self._connection.executescript(setup)
+            setup = f"pragma journal_mode = wal; pragma synchronous = {flushing}"
+            self._connection.executescript(f"{setup}; pragma cache_size = {_PAGES_KEPT}; {schema}")
 
     @contextmanager
     def using(self) -> Iterator[sqlite3.Connection]:
