@@ -89,3 +89,10 @@ def test_a_full_disk_loses_nothing_and_the_backlog_goes_once_there_is_room(cella
         numbered[number] = number
         assert list(listed) == list(numbered.values()) == list(range(number + 1))
     assert (len(listed._newest), len(numbered._newest)) == (2, 2)
+
+
+def test_half_a_write_is_taken_back(cellar):
+    cellar.put("first")
+    size, cellar._file = cellar._file.tell(), Filling(cellar._file, 100)
+    assert cellar.put("long" * 100) is None
+    assert cellar._file.seek(0, 2) == size

@@ -14,6 +14,7 @@ from gitnomic.site.cellar import Cellar
 from gitnomic.site.contents import contents, searched
 from gitnomic.site.memo import Recent
 from gitnomic.site.page import Page, leaf_at, leaves
+from gitnomic.site.pages import versions
 from gitnomic.site.plugin import MARKER
 from gitnomic.site.press import Press
 from gitnomic.site.search import INDEX, Index
@@ -126,7 +127,7 @@ def test_the_press_follows_each_starter_out_of_the_lobby(starter, new_game, runn
 def test_older_pages_and_volumes_are_drawn_alone_as_they_are_in_order(
     new_game, runner, monkeypatch
 ):
-    monkeypatch.setattr("gitnomic.site.pages.versions._VOLUME", 16)
+    monkeypatch.setattr(versions, "_VOLUME", 16)
     table = new_game(rules={"M-8": rule(prose="See Rule M-9 and Proposal 30.")})
     press = pressed(table, runner)
     for lead in range(11, 46):
@@ -139,6 +140,11 @@ def test_older_pages_and_volumes_are_drawn_alone_as_they_are_in_order(
     assert differences(press, site) == []
     first, _, again = map(press.source.past.stories.get, (1, 2, 1))
     assert first == again and first is not again
+    part, drawn = versions._Shelf._part, []
+    monkeypatch.setattr(versions._Shelf, "_part", lambda *args: drawn.append(1) or part(*args))
+    assert Press(table.root, runner).at("versions/volumes/1.json")
+    # Each batch of two has its own copies of the rules.
+    assert len(drawn) < 11 * len(table.game.rules)
 
 
 def test_only_the_published_spelling_of_an_address_finds_anything(site, runner):

@@ -5,6 +5,7 @@ import pickle
 from array import array
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, MutableMapping
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, TypeVar, overload
@@ -39,13 +40,15 @@ class Cellar(Stowage):
         """Where it now is. None if the disk is full, and the caller must hold on to it."""
         data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
         data = len(data).to_bytes(_LENGTH_BYTES) + data
-        try:
+        with suppress(OSError):
             # With no buffer, a write that failed cannot make a later read fail.
             self._file = self._file or TemporaryFile(dir=self._folder, buffering=0)  # noqa: SIM115
             place = self._file.seek(0, os.SEEK_END)
-            return place if self._file.write(data) == len(data) else None
-        except OSError:
-            return None
+            if self._file.write(data) == len(data):
+                return place
+            # The last of the disk's room is better spent on moves.
+            self._file.truncate(place)
+        return None
 
     def get(self, place: int) -> Any:
         if (value := self._read.get(place)) is None:

@@ -95,9 +95,10 @@ class Press:
     def reread(self) -> None:
         """Starts afresh, for a log that does not go on from what was followed."""
         seq, cellar = read_game(self._root).seq, Cellar(landing.private_folder(self._root))
+        self._branch = branch_of(self._root)
         self._past = read_past(self._root, seq, self._progress, self._on_record, cellar)
         self._change_cellar(cellar)
-        self._branch, self._memo = branch_of(self._root), Memo()
+        self._memo = Memo()
         self._moved()
         self.refresh()
 

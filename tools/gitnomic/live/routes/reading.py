@@ -83,7 +83,9 @@ def _rules(source: Source) -> Json:
 
 
 def _proposals(source: Source) -> Json:
-    return [json_output.proposal(source.past.proposal(number)) for number in source.past.numbers]
+    # Each is encoded as it is read, or a long game's would all be in memory at once.
+    every = map(json_output.proposal, map(source.past.proposal, source.past.numbers))
+    return [msgspec.Raw(msgspec.json.encode(one)) for one in every]
 
 
 async def status(request: Request) -> Response:

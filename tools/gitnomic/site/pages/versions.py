@@ -36,17 +36,15 @@ class _Step(msgspec.Struct, omit_defaults=True):
 class _Shelf:
     """The parts of one version at a time: a heading for each book, and each rule."""
 
-    def __init__(self, source: Source, place: int) -> None:
-        """It is left at the version before the one at `place`."""
+    def __init__(self, source: Source, version: Version | None) -> None:
         self.source = source
         self.rules: dict[str, Rule] = {}
         self.parts: dict[str, str] = {}
         self.order: list[str] = []
-        if place:
-            self.turn_to(place - 1)
+        if version:
+            self.turn_to(version)
 
-    def turn_to(self, place: int) -> _Step:
-        version = self.source.past.versions[place]
+    def turn_to(self, version: Version) -> _Step:
         old, rules = self.rules, version.rules
         changed = [rule for key, rule in rules.items() if old.get(key) is not rule]
         fresh = {f"rule-{rule.key}": self._part(rule, version.seq) for rule in changed}
@@ -98,7 +96,7 @@ class _Versions:
     source: Source
 
     def __iter__(self) -> Iterator[Page | File]:
-        return _from(self.source, 0)
+        return _from(self.source, 0, len(self.source.past.versions))
 
     def at(self, address: str) -> Page | File | None:
         versions = self.source.past.versions
@@ -108,20 +106,24 @@ class _Versions:
             story = self.source.past.stories.get(edition)
             place = bisect_left(self.source.past.version_seqs, story.seq if story else 0)
             is_known = place < len(versions) and versions[place].edition == edition
-            return next(_from(self.source, place)) if is_known else None
+            return next(_from(self.source, place, 1)) if is_known else None
         volume = number_in(address, _VOLUMES, ".json")
         if volume is None or volume * _VOLUME >= len(versions):
             return None
-        return next(item for item in _from(self.source, volume * _VOLUME) if isinstance(item, File))
+        items = _from(self.source, volume * _VOLUME, _VOLUME)
+        return next(item for item in items if isinstance(item, File))
 
 
-def _from(source: Source, start: int) -> Iterator[Page | File]:
-    """The pages from that place on, with each volume after its last page."""
-    versions, shelf = source.past.versions, _Shelf(source, start)
+def _from(source: Source, start: int, count: int) -> Iterator[Page | File]:
+    """That many pages from that place on, with each volume after its last page."""
+    # They are read together, since a rule that is read a second time may be a copy, and look new.
+    first = max(start - 1, 0)
+    versions = dict(enumerate(source.past.versions[first : start + count + 1], first))
+    shelf = _Shelf(source, versions.get(start - 1))
     steps: list[_Step] = []
-    for place in range(start, len(versions)):
-        version, step = versions[place], shelf.turn_to(place)
-        following = versions[place + 1] if place + 1 < len(versions) else None
+    for place in range(start, min(start + count, len(source.past.versions))):
+        version, following = versions[place], versions.get(place + 1)
+        step = shelf.turn_to(version)
         steps.append(step if steps else _Step(version.edition, shelf.parts, shelf.order))
         volume = f"{_VOLUMES}{place // _VOLUME}.json"
         whole = place == 0 or following is None
@@ -130,7 +132,7 @@ def _from(source: Source, start: int) -> Iterator[Page | File]:
             "version.html",
             source,
             version=version,
-            previous=versions[place - 1] if place else None,
+            previous=versions.get(place - 1),
             following=following,
             parts="".join(shelf.parts[name] for name in names),
             volume="" if whole else volume,
