@@ -5,12 +5,12 @@ PINS := tools/gitnomic/data/requirements.txt
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: demo test lint bench install lock
+.PHONY: demo test lint bench install lock bytecode
 
 demo: .venv/runtime
 	$(BIN)/gitnomic demo $(ARGS)
 
-test: .venv/development
+test: bytecode
 	$(BIN)/python -m pytest -n auto --dist worksteal $(ARGS)
 
 lint: .venv/development
@@ -19,8 +19,12 @@ lint: .venv/development
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/development
+bench: bytecode
 	$(BIN)/python -m bench $(ARGS)
+
+# Where Python is told to write none, each of thousands of processes would compile the engine anew.
+bytecode: .venv/development
+	$(BIN)/python -m compileall -q tools
 
 install: .venv/runtime
 	@echo "Run '. $(BIN)/activate' to put gitnomic on your PATH."
