@@ -15,7 +15,7 @@ from gitnomic.site.pages.rules import by_book
 from gitnomic.site.routes import One, Route, everything
 from gitnomic.site.source import Source
 from gitnomic.views import json_output
-from gitnomic.views.chronicle import Event
+from gitnomic.views.episodes import Event
 
 _FEED_ENTRIES = 50
 _LONGEST_TITLE = 140

@@ -8,7 +8,7 @@ from gitnomic.site.drawing import draw
 from gitnomic.site.page import File, Leaf, Page
 from gitnomic.site.routes import Numbered, Paged, Route, everything
 from gitnomic.site.source import Source
-from gitnomic.views.chronicle import Event, Judgement
+from gitnomic.views.episodes import Event, Judgement
 
 # Search covers this many of the newest judgements.
 _SEARCHED = 300

@@ -18,7 +18,7 @@ from gitnomic.site.page import File, Leaf, Page, text_file
 from gitnomic.site.routes import Numbered, One, Paged, Route, everything
 from gitnomic.site.source import Source
 from gitnomic.views import digest, votes
-from gitnomic.views.chronicle import Revision, Story
+from gitnomic.views.episodes import Revision, Story
 
 _TITLE = re.compile(r"\A\s*# [^\n]*")
 # Search covers the open proposals and this many of the newest.

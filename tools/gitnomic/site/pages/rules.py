@@ -14,7 +14,7 @@ from gitnomic.site.drawing import draw, rule_name
 from gitnomic.site.page import File, Leaf, Page
 from gitnomic.site.routes import Named, One, Paged, Route, Within, everything
 from gitnomic.site.source import Source
-from gitnomic.views.chronicle import Judgement, Revision
+from gitnomic.views.episodes import Judgement, Revision
 
 
 def by_book(rules: books.Rules) -> list[tuple[str, str, list[Rule]]]:

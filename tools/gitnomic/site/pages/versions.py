@@ -19,7 +19,7 @@ from gitnomic.site.page import File, Leaf, Page, number_in
 from gitnomic.site.pages.rules import by_book
 from gitnomic.site.routes import Paged, Route, everything
 from gitnomic.site.source import Source
-from gitnomic.views.chronicle import Version
+from gitnomic.views.episodes import Version
 
 _VOLUME = 200
 _VOLUMES = "versions/volumes/"
