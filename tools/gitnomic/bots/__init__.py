@@ -1,0 +1,1 @@
+"""Play in a chat channel. Nothing here knows which service it is."""
