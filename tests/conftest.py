@@ -21,6 +21,11 @@ os.environ.update(GIT_TEMPLATE_DIR="", GIT_TEST_FSYNC="0")
 # When a workflow runs the tests, their games are not its repository's.
 for name in ("GITHUB_REPOSITORY", "GITHUB_SERVER_URL", "GITHUB_API_URL", "GITEA_ACTIONS"):
     os.environ.pop(name, None)
+# No test may speak to a real channel with a developer's own tokens.
+for name in [
+    name for name in os.environ if name.startswith(("GITNOMIC_SLACK", "GITNOMIC_DISCORD"))
+]:
+    del os.environ[name]
 
 
 def pytest_configure(config):

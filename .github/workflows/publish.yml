@@ -58,7 +58,7 @@ jobs:
         if: env.HAS_CHAT == 'true'
         continue-on-error: true
         env:
-          HAS_CHAT: ${{ secrets.GITNOMIC_SLACK_TOKEN != '' || secrets.GITNOMIC_DISCORD_WEBHOOK != '' }}
+          HAS_CHAT: ${{ secrets.GITNOMIC_SLACK_TOKEN != '' || secrets.GITNOMIC_DISCORD_WEBHOOK != '' || secrets.GITNOMIC_DISCORD_TOKEN != '' }}
           GITHUB_TOKEN: ${{ github.token }}
         run: |
           curl --fail --silent --show-error --header "Authorization: Bearer $GITHUB_TOKEN" \

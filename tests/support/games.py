@@ -29,10 +29,10 @@ NOW = 1_800_000_000
 REFEREE = "ref"
 
 
-def gitnomic(*args, folder=None, input=None):
+def gitnomic(*args, folder=None, input=None, env=None):
     """Runs the command line in this process. The result has exit_code, stdout, stderr, output."""
     words = [*(["-C", folder] if folder else []), *args]
-    return CliRunner().invoke(cli, [str(w) for w in words], input=input, catch_exceptions=False)
+    return CliRunner().invoke(cli, [str(w) for w in words], input, env, catch_exceptions=False)
 
 
 def git(folder, *args):

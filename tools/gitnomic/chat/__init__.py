@@ -1,1 +1,1 @@
-"""Telling Slack and Discord what has happened."""
+"""Slack and Discord: posting to them, and all that a bot says and hears there."""

@@ -27,10 +27,14 @@ class Post(Struct, frozen=True, omit_defaults=True):
     pings: tuple[Ping, ...] = ()
 
 
-class Channel(Protocol):
-    """Both methods raise `Unavailable` when the service fails."""
-
+class Topic(Protocol):
     name: str
+
+    def set_topic(self, link: str) -> None: ...
+
+
+class Channel(Topic, Protocol):
+    """Both methods raise `Unavailable` when the service fails."""
 
     def post(self, message: Post) -> None: ...
 

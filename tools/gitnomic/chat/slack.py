@@ -58,7 +58,7 @@ class Slack:
         pings = " ".join(f"<@{member}>" for member in ids[:100] if MEMBER.fullmatch(member))
         tail = " ".join(part for part in (pings, escape(message.link)) if part)
         text = shortened(message.text, _TEXT - len(tail) - 1, escape)
-        with _reported():
+        with reported():
             self._client.chat_postMessage(
                 channel=self._channel,
                 text=f"{text}\n{tail}".strip(),
@@ -68,15 +68,17 @@ class Slack:
             )
 
     def set_topic(self, link: str) -> None:
-        with _reported():
-            topic = f"Current rules: {link}"
-            self._client.conversations_setTopic(
-                channel=self._channel, topic=topic if len(topic) <= _TOPIC else link
-            )
+        with reported():
+            self._client.conversations_setTopic(channel=self._channel, topic=topic_for(link))
+
+
+def topic_for(link: str) -> str:
+    topic = f"Current rules: {link}"
+    return topic if len(topic) <= _TOPIC else link
 
 
 @contextmanager
-def _reported() -> Iterator[None]:
+def reported() -> Iterator[None]:
     try:
         yield
     except SlackApiError as error:

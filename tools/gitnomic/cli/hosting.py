@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from gitnomic.bots import checkup
+from gitnomic.chat import tokens
 from gitnomic.cli import context, output
 from gitnomic.cli.sync import Kind, forge_of, forge_options, token
 from gitnomic.forges.address import administer, connect
@@ -112,14 +114,18 @@ def setup(
 @click.command()
 @forge_options
 def doctor(kind: Kind | None, url: str | None, repo: str | None) -> None:
-    """Check a hosted game, and name each fix. It changes nothing."""
+    """Check a hosted game and its chat bots, and name each fix. It changes nothing."""
     root = context.root()
+    config = read_config(root)
+    bots = list(checkup.examine(config, tokens.with_kept(config.chat, os.environ)))
+    if bots and not (config.forge.repo or kind or url or repo):
+        click.get_current_context().exit(0 if _list(bots) else 1)
     host = _host(forge_of(root, kind, url, repo))
     repository = host.admin.repository()
     if repository is None:
         hint = f"Run `gitnomic setup {host.where.repo}`, or check the token."
         raise Invalid(Problem(f"the forge shows no repository {host.where.repo}", hint=hint))
-    found = examine(host, repository, root)
+    found = [*examine(host, repository, root), *bots]
     sound = _show(host, repository, found)
     if any(finding.repair for finding in found):
         output.hint("`gitnomic setup` changes the forge's settings for you.")
@@ -127,9 +133,14 @@ def doctor(kind: Kind | None, url: str | None, repo: str | None) -> None:
 
 
 def _show(host: Host, repository: Repository, found: list[Finding]) -> bool:
+    sound = _list(found)
+    output.line(f"\n{host.admin.cost(repository)}")
+    return sound
+
+
+def _list(found: list[Finding]) -> bool:
     for finding in found:
         mark, colour = _MARKS[finding.ok]
         output.line(f"{mark} {finding.subject}: {finding.detail}", fg=colour)
         output.hint("" if finding.ok else f"  {finding.fix}")
-    output.line(f"\n{host.admin.cost(repository)}")
     return all(finding.ok is not False for finding in found)

@@ -11,19 +11,21 @@ from typing import TYPE_CHECKING
 
 import click
 
+from gitnomic.chat import connect, tokens
 from gitnomic.cli import context, output
 from gitnomic.formats.text import plural
 from gitnomic.live import address as addresses
 from gitnomic.live.access import Access
 from gitnomic.live.grants import Grant, Moment
 from gitnomic.live.troubles import HEADLINES, Kind
-from gitnomic.model.config import FORMAT
-from gitnomic.model.problem import Invalid, Problem
+from gitnomic.model.config import FORMAT, Config
+from gitnomic.model.problem import Invalid, Problem, Unavailable
 from gitnomic.sandbox.forking import forking
 from gitnomic.store.files import read_config
 from gitnomic.store.store import opened, read_game
 
 if TYPE_CHECKING:
+    from gitnomic.chat.service import Service
     from gitnomic.live.hosted import Hosted
     from gitnomic.referee.courier import Courier
 
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
 def _courier(root: Path) -> "Courier | None":
     """None for a game that has no origin."""
     from gitnomic.cli.sync import forge_of, token
-    from gitnomic.forges.address import connect
+    from gitnomic.forges import address
     from gitnomic.referee.clone import remote_url
     from gitnomic.referee.courier import Courier
     from gitnomic.store.repo import Repo
@@ -39,7 +41,8 @@ def _courier(root: Path) -> "Courier | None":
     config = read_config(root)
     if config.forge.repo:
         secret = token()
-        return Courier(root, connect(forge_of(root, None, None, None), secret), secret, os.environ)
+        forge = address.connect(forge_of(root, None, None, None), secret)
+        return Courier(root, forge, secret, os.environ)
     if remote_url(Repo(root)):
         return Courier(root, None, "", os.environ)
     if config.dice.source == "beacon":
@@ -64,6 +67,18 @@ def _warn(text: str) -> None:
         output.line(f"warning: {text}", err=True, fg="yellow")
 
 
+def _services(config: Config) -> list["Service"]:
+    """One that fails its check is run all the same, since the fault may pass."""
+    found, environ = [], tokens.with_kept(config.chat, os.environ)
+    for name, channel in config.chat.played.items():
+        try:
+            found.append(connect.service(name, channel, environ))
+            output.line(f"The bot plays in {found[-1].examine(is_live=True)} on {name.title()}.")
+        except Unavailable as failure:
+            _warn(f"{name.title()}: {failure}. {failure.hint}".strip())
+    return found
+
+
 def run_server(
     root: Path,
     ready: "Callable[[Hosted], None]",
@@ -74,6 +89,7 @@ def run_server(
 ) -> None:
     """Serves until Ctrl-C."""
     from gitnomic.live import server
+    from gitnomic.live.chat.crew import Chats
     from gitnomic.live.hosted import Hosted, Surroundings
 
     with forking(allowed=False), server.sole_host(root), addresses.listen(port, lan) as listener:
@@ -87,8 +103,11 @@ def run_server(
         if courier and courier.take_over():
             output.line("This server now referees the game, and the workflow stands aside.")
             output.hint("When you are done hosting: gitnomic host --hand-back")
+        # Taking over may have brought newer settings.
+        services = _services(read_config(root))
+        chats = Chats(services, url, courier.reached() if courier and services and owner else {})
         around = Surroundings(
-            courier, owner, every, progress=output.progress, tell=_tell, warn=_warn
+            courier, owner, every, progress=output.progress, tell=_tell, warn=_warn, chats=chats
         )
         hosted = Hosted(root, addresses.address_of(listener.getsockname()[1], lan, url), around)
         hosted.access.note("address", hosted.address.url)
@@ -154,11 +173,12 @@ def _greet(hosted: "Hosted", lan: bool) -> None:
 )
 @click.option("--hand-back", is_flag=True, help="Let the forge's workflow referee again, and exit.")
 def host(port: int | None, lan: bool, url: str | None, every: int, hand_back: bool) -> None:
-    """Serve the game, to be played from browsers and phones."""
+    """Serve the game, to be played from browsers and phones, and run its chat bots."""
     root = context.root()
     if not hand_back:
         public = addresses.public_url(url) if url else ""
         return run_server(root, lambda hosted: _greet(hosted, lan), port, lan, public, every)
+    from gitnomic.live.chat.notebook import marks_for_sync
     from gitnomic.live.server import sole_host
 
     with sole_host(root):
@@ -166,7 +186,7 @@ def host(port: int | None, lan: bool, url: str | None, every: int, hand_back: bo
         if courier is None or not courier.has_forge:
             raise Invalid(Problem("this game has no forge, so there is no workflow to hand it to"))
         with closing(courier):
-            was_ours = courier.hand_back()
+            was_ours = courier.hand_back(marks_for_sync(root, read_config(root), read_game(root)))
     return output.line(f"The workflow referees the game {'again' if was_ours else 'already'}.")
 
 

@@ -40,6 +40,7 @@ COMMANDS = {
     "serve": "site",
     "host": "live",
     "invite": "live",
+    "connect": "chat",
     "import": "imports",
     "sync": "sync",
     "setup": "hosting",

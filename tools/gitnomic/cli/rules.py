@@ -8,7 +8,7 @@ from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.rule import Rule
 from gitnomic.play import reading
-from gitnomic.views import json_output, tables
+from gitnomic.views import json_output, rulebook, tables
 
 
 @click.command()
@@ -31,8 +31,7 @@ def rules(as_json: bool, code: bool, name: str | None) -> None:
 
 def _rule(game: Game, rule: Rule, code: bool) -> None:
     output.heading(f"{rule.ref}  {rule.title}")
-    marks = ["mutable" if rule.mutable else "immutable", json_output.enforcement(rule, game)]
-    marks += [f"revision {rule.revision}"] if rule.revision else []
+    marks = rulebook.marks_of(rule, game)
     marks += [f"{name} = {tables.cell(value)}" for name, value in rule.settings.items()]
     output.line(" · ".join(marks), dim=True)
     output.line(rule.text)

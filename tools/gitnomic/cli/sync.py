@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 import click
 from msgspec.structs import replace
 
+from gitnomic.chat import tokens
 from gitnomic.cli import context, output
 from gitnomic.forges.address import administer, connect, resolve
 from gitnomic.model.config import ForgeConfig
@@ -68,7 +69,8 @@ def sync(
     """Referee a hosted game: read the forge, play, push and reply."""
     root = context.root()
     where, secret = forge_of(root, kind, url, repo), token()
-    run = Sync(root, connect(where, secret), secret, os.environ, dry_run)
+    environ = tokens.with_kept(read_config(root).chat, os.environ)
+    run = Sync(root, connect(where, secret), secret, environ, dry_run)
     report = run.report
     try:
         if set_up and not dry_run and first_run.is_due(root) and not _is_live(run):

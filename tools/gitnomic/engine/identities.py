@@ -14,10 +14,9 @@ from gitnomic.engine.run import Run, refuse
 from gitnomic.model import limits
 from gitnomic.model.effects import Seated
 from gitnomic.model.game import Game, Seat
-from gitnomic.model.identity import FORGE, key_of, provider_of
+from gitnomic.model.identity import CHATS, FORGE, key_of, provider_of
 from gitnomic.model.inputs import Command
 
-CHATS = ("slack", "discord")
 FORGES = ("github", "gitea")
 SERVICES = (*CHATS, *FORGES, "browser")
 

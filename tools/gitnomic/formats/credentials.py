@@ -16,6 +16,8 @@ _KINDS = (
     r"xapp-\d-[\w-]{20,}",
     r"hooks\.slack\.com/services/T\w+/B\w+/\w{20,}",
     r"discord(?:app)?\.com/api/(?:v\d+/)?webhooks/\d+/[\w-]{60,}",
+    # A Discord bot's begins with its id, which is digits in Base64.
+    r"(?<![A-Za-z0-9])[MNO][DTjz][\w-]{22,26}\.[\w-]{6}\.[\w-]{27,}",
     # The live server's own, alone or in a link.
     r"gnomic_[\w-]{32}",
     r"AKIA[A-Z2-7]{16}",

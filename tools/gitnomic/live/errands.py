@@ -9,6 +9,7 @@ from pathlib import Path
 from gitnomic.live.troubles import Kind, Troubles
 from gitnomic.model.problem import Invalid, Unavailable
 from gitnomic.referee.courier import Courier
+from gitnomic.referee.serving.reading import Horizon
 from gitnomic.store.repo import Repo
 
 # How long a deadline waits for the forge to be read.
@@ -19,7 +20,10 @@ _COMMITS_UNPACKED = 200
 
 
 class Errands:
-    """With no `courier` the game has no origin. The forge is read `every` so many seconds."""
+    """With no `courier` the game has no origin. The forge is read `every` so many seconds.
+
+    `heard_until` says up to when a game may be played without overtaking what was said in chat.
+    """
 
     def __init__(
         self,
@@ -28,7 +32,9 @@ class Errands:
         troubles: Troubles,
         every: float,
         warn: Callable[[str], None],
+        heard_until: Horizon,
     ) -> None:
+        self.heard_until = heard_until
         self.courier, self._repo, self._troubles = courier, Repo(root), troubles
         self._every, self._warn = every, warn
         self._wake, self._is_stopping = threading.Event(), False
@@ -37,6 +43,7 @@ class Errands:
         self._pushed_at = self._read_at = -float("inf")
         self._read_after, self._warned = every, list[str]()
         self._waiting_since: float | None = None
+        self._read_until = 0
 
     def start(self) -> None:
         self._thread.start()
@@ -56,9 +63,9 @@ class Errands:
         if not (is_due and self.courier and self.courier.has_forge):
             self._waiting_since = None
             return False
-        self._waiting_since = self._waiting_since or time.monotonic()
+        self._waiting_since = since = self._waiting_since or time.monotonic()
         self._read_within(_RETRY)
-        return time.monotonic() - self._waiting_since < PATIENCE
+        return time.monotonic() - since < PATIENCE
 
     def _read_within(self, seconds: float) -> None:
         self._read_after = min(self._read_after, seconds)
@@ -91,7 +98,11 @@ class Errands:
 
     def _read(self) -> None:
         assert self.courier
-        warnings = self.courier.read().warnings
+        reading = self.courier.read(self.heard_until)
+        if reading.time > self._read_until:
+            # Where several deadlines have passed, each waits its own time.
+            self._read_until, self._waiting_since = reading.time, None
+        warnings = reading.warnings
         for warning in warnings:
             if warning not in self._warned:
                 self._warn(warning)

@@ -8,12 +8,13 @@ from collections import Counter
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
 from gitnomic.live.access import Access
-from gitnomic.live.address import Address
+from gitnomic.live.address import Address, sign_in_link
+from gitnomic.live.chat.crew import Chats, Crew, Server
 from gitnomic.live.errands import Errands
 from gitnomic.live.grants import Moment
 from gitnomic.live.news import News
@@ -47,6 +48,7 @@ class Surroundings:
     progress: Progress = quietly
     tell: Callable[[Kind, tuple[Problem, ...]], None] = lambda kind, problems: None
     warn: Callable[[str], None] = lambda text: None
+    chats: Chats = field(default_factory=Chats)
 
 
 class Hosted:
@@ -66,8 +68,22 @@ class Hosted:
         gc.collect()
         game, owner = self.pages.logged, around.owner or self.access.noted("owner")
         self.news = News(game.seq)
-        self._errands = Errands(root, around.courier, self.troubles, around.every, around.warn)
-        self.steward = Steward(
+        server = Server(
+            root,
+            address.url,
+            lambda: self.steward.keeping.moment,
+            lambda message: self.steward.send(message),
+            self._sign_in,
+            self.troubles,
+            around.warn,
+            around.every,
+            around.now,
+        )
+        self._bots = Crew(around.chats, server)
+        self._errands = Errands(
+            root, around.courier, self.troubles, around.every, around.warn, self._bots.clerk.horizon
+        )
+        self.steward: Steward = Steward(
             root,
             Moment(game, read_config(root), owner),
             origins,
@@ -83,11 +99,13 @@ class Hosted:
     async def running(self) -> AsyncIterator[None]:
         self._loop = asyncio.get_running_loop()
         self._drawing.submit(self.pages.warm_up)
+        self._bots.start()
         self.steward.start()
         self._errands.start()
         try:
             yield
         finally:
+            self._bots.stop()
             self.steward.stop()
             self._errands.stop()
             for lane in (self._drawing, self._checking):
@@ -117,8 +135,13 @@ class Hosted:
     async def checking(self, work: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self._checking.submit(work))
 
+    def _sign_in(self, name: str) -> str:
+        grant = self.access.grant_for(name, self.steward.keeping.moment)
+        return sign_in_link(self.address.url, self.access.link(grant))
+
     def _moved(self, records: Sequence[Record] | None, by_us: bool) -> None:
         self._drawing.submit(self.pages.follow, records, by_us).add_done_callback(_log_failure)
+        self._bots.moved()
         seq = self.steward.keeping.moment.game.seq
         self._loop.call_soon_threadsafe(self.news.tell, seq, records or ())
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 
+from gitnomic.bots import origins
 from gitnomic.live.database import Database
 from gitnomic.model.problem import Unavailable
 from gitnomic.model.record import Record
@@ -27,7 +28,7 @@ class Origins:
 
     def note(self, record: Record) -> None:
         kind, *rest = record.input.origin.split(":")
-        if kind == KIND and rest:
+        if kind in (KIND, *origins.KINDS) and rest:
             mark = hash(f"{kind}:{rest[0]}")
             self._shelves[mark % _SHELVES].append(mark)
 

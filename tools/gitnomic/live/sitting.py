@@ -12,13 +12,14 @@ from gitnomic.play.doorway import Doorway, Knocks
 from gitnomic.play.messages import Message
 from gitnomic.play.recorder import Stopwatch
 from gitnomic.play.runner import Runner
-from gitnomic.play.table import NoDice, Table
+from gitnomic.play.table import NoDice
+from gitnomic.referee.latecomers import LateTable
 from gitnomic.store.store import Store
 
 _UNHEARD = Problem("you are not playing", hint="To play, join under a name that nobody else has.")
 
 
-@dataclass
+@dataclass(eq=False)
 class Order:
     message: Message
     # The origin that it had, if it was first sent before its sender had this seat.
@@ -44,7 +45,7 @@ class Sitting:
         self._lasting, self._is_rehearsal = lasting, moment.is_rehearsal
         self.records: list[Record] = []
         self.results: dict[str, Result] = {}
-        self.table = table = Table(
+        self.table = table = LateTable(
             store.game,
             lasting.runner,
             moment.config,

@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
@@ -56,7 +55,7 @@ class Steward:
         self.keeping = Keeping(root, moment, self._opened)
         self._root, self._now, self._lasting = root, now, Lasting(origins, Receipts(root))
         self._errands, self._troubles, self._on_moved = errands, troubles, on_moved
-        self._orders: deque[Order] = deque()
+        self._orders: list[Order] = []
         self._wake, self._is_stopping, self._resting_until = threading.Event(), False, 0.0
         self._thread = threading.Thread(target=self._run, name="steward", daemon=True)
 
@@ -76,7 +75,9 @@ class Steward:
         self._wake.set()
 
     def send(self, message: Message, former: str = "") -> Future[Result]:
-        order = Order(replace(message, time=int(self._now())), former)
+        """A message that has a time keeps it, unless that is yet to come."""
+        now = int(self._now())
+        order = Order(replace(message, time=min(message.time or now, now)), former)
         self._orders.append(order)
         self._wake.set()
         return order.answer
@@ -129,7 +130,7 @@ class Steward:
         self._resting_until = time.monotonic() + _RETRY
         self._troubles.report(kind, error)
         while self._orders:
-            orders.append(self._orders.popleft())
+            orders.append(self._orders.pop(0))
         failure = AwaitsDice if self._has_sealed() else NotPlayed
         for order in orders:
             order.answer.set_exception(failure())
@@ -141,7 +142,7 @@ class Steward:
             return moment.game.time
         due = schedule.due(moment.game, now)
         is_held = self._errands.holds_back(due is not None and due.time > moment.game.time)
-        return due.time - 1 if due and is_held else now
+        return due.time - 1 if due and is_held else self._errands.heard_until(moment.game, now)
 
     def _is_due(self, until: int) -> bool:
         return schedule.due(self.keeping.moment.game, until) is not None
@@ -151,10 +152,14 @@ class Steward:
         is_rehearsal = self.keeping.moment.is_rehearsal
         while self._orders and len(orders) < _BATCH:
             # One that came after a deadline that is held back must not go before it.
-            if not is_rehearsal and (self._orders[0].message.time or 0) > until:
+            timely = (
+                o for o in self._orders.copy() if is_rehearsal or (o.message.time or 0) <= until
+            )
+            if (order := next(timely, None)) is None:
                 return
-            orders.append(self._orders.popleft())
-            yield orders[-1]
+            self._orders.remove(order)
+            orders.append(order)
+            yield order
         if self._orders:
             self._wake.set()
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from gitnomic.model.problem import Invalid, Problem, Unavailable
 
-Kind = Literal["files", "saving", "origin", "forge"]
+Kind = Literal["files", "saving", "origin", "forge", "slack", "discord"]
 Failure = Invalid | Unavailable | OSError
 
 HEADLINES: dict[Kind, str] = {
@@ -13,6 +13,8 @@ HEADLINES: dict[Kind, str] = {
     "saving": "Moves cannot be saved. None is half played, and each player is told to try again.",
     "origin": "The game cannot be pushed. It is safe here, and is pushed as soon as it can be.",
     "forge": "The forge cannot be read. What is said there is played as soon as it can be.",
+    "slack": "The bot on Slack is held up. It catches up as soon as it can.",
+    "discord": "The bot on Discord is held up. It catches up as soon as it can.",
 }
 
 

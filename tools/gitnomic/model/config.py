@@ -68,7 +68,22 @@ class DiceSource(Struct, frozen=True, omit_defaults=True):
 
 
 class ChatConfig(Struct, frozen=True, forbid_unknown_fields=True):
+    """With `play`, each channel also takes commands: those after the message that `_from` names."""
+
     slack_channel: str = ""
+    play: bool = False
+    discord_channel: str = ""
+    slack_from: int = 0
+    discord_from: int = 0
+
+    @property
+    def played(self) -> dict[str, str]:
+        """The channel on each service where the game is played."""
+        named = {"slack": self.slack_channel, "discord": self.discord_channel}
+        return {service: channel for service, channel in named.items() if channel and self.play}
+
+    def start_on(self, service: str) -> int:
+        return self.slack_from if service == "slack" else self.discord_from
 
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):

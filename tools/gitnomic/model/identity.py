@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 FORGE = "forge"
-PROVIDERS = (FORGE, "slack", "discord", "browser")
+CHATS = ("slack", "discord")
+PROVIDERS = (FORGE, *CHATS, "browser")
 
 
 def key_of(provider: str, lasting_id: str) -> str:

@@ -16,12 +16,13 @@ from gitnomic.play.messages import Message
 from gitnomic.play.recorder import Stopwatch
 from gitnomic.play.runner import Runner
 from gitnomic.referee.clone import Outrun, remote_url
-from gitnomic.referee.memory import read_memory
+from gitnomic.referee.memory import MEMORY, encode, read_memory
 from gitnomic.referee.pace import Pace
+from gitnomic.referee.perform import marks
 from gitnomic.referee.scribe import Scribe, Unfinished
 from gitnomic.referee.serving import news, patience, rolling
 from gitnomic.referee.serving.discretion import Discretion
-from gitnomic.referee.serving.reading import LiveSync
+from gitnomic.referee.serving.reading import Horizon, LiveSync
 from gitnomic.referee.serving.uplink import TRIES, Uplink, kept_moving
 from gitnomic.store import landing
 from gitnomic.store.files import read_config, settings_with
@@ -79,24 +80,35 @@ class Courier:
                     raise
             return False
 
-    def hand_back(self) -> bool:
-        """Pushes everything, and leaves the game to `sync`. True if it changed the setting."""
+    def hand_back(self, reached: Mapping[str, int] | None = None) -> bool:
+        """Pushes everything, and leaves the game to `sync`. True if it changed the setting.
+
+        `reached` are the marks that the workflow is to go on from.
+        """
         with self._discretion.failing():
             link = self._uplink()
             with landing.locked(self._root):
-                has_changed = self._set_live(link, False)
+                has_changed = self._set_live(link, False, reached)
             if has_changed and isinstance(self._forge, Upkeep):
                 # Otherwise the next comment or the hourly run wakes it.
                 with suppress(Unavailable):
                     self._forge.wake(link.branch)
             return has_changed
 
+    def reached(self) -> marks.Marks:
+        """How far the workflow had got; nothing if `origin` cannot say."""
+        with suppress(Unavailable), landing.locked(self._root):
+            link = self._uplink()
+            link.fetch()
+            return marks.known(link, read_memory(self._root, load(self._root).game))
+        return {}
+
     def push(self) -> None:
         """Pushes what is committed, never by force. The caller does not hold the game's lock."""
         with self._discretion.failing():
             self._uplink().send()
 
-    def read(self) -> Reading:
+    def read(self, horizon: Horizon = lambda game, now: now) -> Reading:
         """One run of the referee against the forge. The caller does not hold the game's lock."""
         if self._forge is None:
             self.push()
@@ -112,7 +124,7 @@ class Courier:
             pace=pace,
         )
         with self._discretion.failing():
-            report = run.run(self._uplink(), self._runner)
+            report = run.run(self._uplink(), self._runner, horizon)
         self._read_until = max(self._read_until, run.read_until)
         return Reading(self._read_until, [self._discretion.hide(text) for text in report.warnings])
 
@@ -163,7 +175,9 @@ class Courier:
         rolling.finish(scribe, link)
         return None
 
-    def _set_live(self, link: Uplink, is_live: bool) -> bool:
+    def _set_live(
+        self, link: Uplink, is_live: bool, reached: Mapping[str, int] | None = None
+    ) -> bool:
         """The setting reaches `origin` before the checkout, so a workflow that is running loses."""
         was_sent = False
         for _ in range(TRIES):
@@ -174,6 +188,11 @@ class Courier:
             if is_live:
                 self._require_upgraded("to be hosted live on a forge")
             files, was_sent = settings_with(self._root, {"forge.live": is_live}), True
+            if reached:
+                # In the same commit, so that no run begins without them.
+                memory = read_memory(self._root, load(self._root).game)
+                memory.marks |= reached
+                files[MEMORY] = encode(memory)
             subject = "Host the game live" if is_live else "Hand the game back to the workflow"
             with suppress(Outrun):
                 link.open().commit_files(files, subject, int(self._now()))

@@ -154,7 +154,7 @@ class PullSeen(_Event, frozen=True, tag="sight"):
 
 
 class RequestSent(_Event, frozen=True, tag="request"):
-    """One command that a live server took from another front end, and that waits for dice."""
+    """One command from chat, or one that a live server took and that waits for dice."""
 
     origin: str
     sender: Identity

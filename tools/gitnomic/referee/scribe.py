@@ -11,6 +11,7 @@ from gitnomic.beacon import archive, rounds
 from gitnomic.beacon.client import fetch
 from gitnomic.model.config import BeaconConfig, Config
 from gitnomic.model.game import Game
+from gitnomic.model.identity import CHATS
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.proposal import Proposal
 from gitnomic.play.reading import proposal_numbered
@@ -84,8 +85,9 @@ class Scribe:
     def plan(
         self, store: Store, memory: Memory, todo: Agenda, seeds: Seeds | None = None
     ) -> SyncPlan:
-        # The repository's owner is the referee by default only for what is said on the forge.
-        is_servers = any(isinstance(event, RequestSent) for event in todo.events)
+        # The repository's owner is the referee by default only for the forge and for chat.
+        senders = (event.sender for event in todo.events if isinstance(event, RequestSent))
+        is_servers = any(sender.provider not in CHATS for sender in senders)
         game, table = store.game, self.table(store, memory, seeds, "" if is_servers else None)
         # A proposal may have been decided by a live server, or with `gitnomic do`.
         elsewhere = [
@@ -139,7 +141,7 @@ class Scribe:
 
     def roll(self, store: Store, memory: Memory, batch: Batch) -> SyncPlan:
         signature = fetch(self.config.beacon, batch.round, self.now(), self.sleep)
-        whole, part = batch.agenda, self.sieve.cut(batch.agenda.events)
+        whole, part = batch.agenda, self.sieve.cut(batch.agenda.events, are_sealed=True)
         plan = self.plan(
             store,
             memory,

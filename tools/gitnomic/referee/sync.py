@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gitnomic.chat.connect import channels
 from gitnomic.forges.interface import PAGE, Forge, Upkeep
@@ -30,6 +31,9 @@ from gitnomic.referee.wording import markup
 from gitnomic.store import landing
 from gitnomic.store.files import read_config
 from gitnomic.store.store import Store
+
+if TYPE_CHECKING:
+    from gitnomic.referee.chatting import Chats
 
 _STARTS = 8
 
@@ -65,11 +69,17 @@ class Sync:
     pace: Pace = field(default_factory=Pace)
     # The game just after each pull request that this run proposed or revised.
     _openings: dict[int, Game] = field(default_factory=dict)
+    # Set once it is known that the game is played in chat.
+    _chats: "Chats | None" = None
 
     def sync(self) -> Report:
         clone = Clone(self.root, self.forge.web_url, self.token)
         with Runner() as runner, landing.locked(self.root):
-            return self._run(clone, runner)
+            try:
+                return self._run(clone, runner)
+            finally:
+                if self._chats:
+                    self._chats.close()
 
     def _run(self, clone: Clone, runner: Engine) -> Report:
         self._clone, self._runner, self._previewer = clone, runner, Previewer(runner)
@@ -127,7 +137,10 @@ class Sync:
                 self._scribe.roll(store, memory, batch)
             return self.dry
         seen = self._observe(store, memory)
-        plan = self._scribe.plan(store, memory, self._prepare(store, memory, seen))
+        todo = self._prepare(store, memory, seen)
+        if self._chats and self._chats.hold_back(store.game, seen.snapshot.time):
+            return True
+        plan = self._scribe.plan(store, memory, todo)
         if self.dry:
             self.report.records = plan.records
             self.report.waiting = None if plan.finished else len(plan.agenda.events)
@@ -174,6 +187,8 @@ class Sync:
             self._warn(["rule code was stopped, because the forge would not store what it did"])
         self._lessons, self._marks = writes.Result(), None
         self._openings |= plan.openings
+        if self._chats:
+            self._chats.warnings += plan.warnings
         self.report.pushed = True
         self.report.records += plan.records
 
@@ -183,7 +198,7 @@ class Sync:
             raise Unfinished
         if plan.paused or seen.is_partial:
             if self.pace.is_over:
-                self._perform(store, plan.memory, seen.after(plan.agenda))
+                self._perform(store, plan.memory, seen.after(plan.agenda), is_all=False)
             raise Paused
         unread = (
             seen.snapshot.pulls[n].author for n, found in seen.contents.items() if found.unread
@@ -212,11 +227,22 @@ class Sync:
         memory.hall = self._config.forge.issue or memory.hall
         memory.marks = memory.marks if self._marks is None else self._marks
         chats = channels(self._config.chat, self.environ)
-        upkeep.tidy(
-            memory, game, snapshot, announce.heard(marks.known(self._clone, memory), chats, memory)
-        )
+        known = marks.known(self._clone, memory)
+        # Where the game has come to be played, the mark of mere posting no longer moves.
+        posting = {name: at for name, at in known.items() if name not in self._config.chat.played}
+        upkeep.tidy(memory, game, snapshot, announce.heard(posting, chats, memory))
         upkeep.note_names(memory, game, snapshot)
-        return agenda.draw_up(seen, memory, game, self._sieve.cut)
+        return self._draw_up(store, memory, seen)
+
+    def _draw_up(self, store: Store, memory: Memory, seen: Observation) -> Agenda:
+        if self._config.chat.played and not self._chats:
+            # Only such a game pays for these imports.
+            from gitnomic.referee.chatting import Chats
+
+            self._chats = Chats(self.root, self.environ, self.sleep, lambda t: self._warn([t]))
+        table, known = self._scribe.table(store, memory), marks.known(self._clone, memory)
+        said = self._chats.read(table, known, seen.snapshot.time) if self._chats else []
+        return agenda.draw_up(seen, memory, store.game, self._sieve.cut, said)
 
     def _has_own_news(self, memory: Memory, seen: Observation) -> bool:
         """Whether the memory is worth a commit, whatever the plan adds to it."""
@@ -228,7 +254,10 @@ class Sync:
         backlog |= sum(issue.time < memory.cursor for issue in snapshot.openings) > PAGE
         return backlog or bool(lessons.voices or lessons.abandoned) or self._marks is not None
 
-    def _perform(self, store: Store, memory: Memory, seen: Observation) -> bool:
+    def _perform(
+        self, store: Store, memory: Memory, seen: Observation, is_all: bool = True
+    ) -> bool:
+        """`is_all` says that everything which was read has been played."""
         result, hall, kept = writes.Result(), memory.hall, memory.marks
         seen = self._with_previews(store.game, memory, seen)
         try:
@@ -239,9 +268,14 @@ class Sync:
         chats = channels(self._config.chat, self.environ, self.forge.web_url)
         # The site links to the issue for commands.
         now, republish = seen.snapshot.time, memory.hall != hall
+        clone, bots = self._clone, self._chats.services if self._chats else []
+        if self._chats:
+            table = self._scribe.table(store, memory)
+            moved = self._chats.tell(table, marks.known(clone, memory), is_all)
+            self._warn(marks.note(clone, memory, moved))
         self._warn(
             announce.announce(
-                self.forge, self._clone, chats, self._config, store.game, memory, now, republish
+                self.forge, clone, chats, self._config, store.game, memory, now, republish, bots
             )
         )
         self._marks = None if memory.marks == kept else memory.marks

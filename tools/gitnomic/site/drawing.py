@@ -12,11 +12,11 @@ from markupsafe import Markup, escape
 
 from gitnomic.formats.text import abridged, plural
 from gitnomic.model import clock, display, values
-from gitnomic.model.rule import Rule
 from gitnomic.model.values import MISSING, Json
 from gitnomic.site import addresses, chart, fragments, grid, prose, redlines
 from gitnomic.site.source import Source
 from gitnomic.views import examples, failures, json_output, narration, scores, tables
+from gitnomic.views.rulebook import rule_name
 
 TEMPLATES = Path(__file__).parent / "templates"
 STATUSES = {
@@ -62,10 +62,6 @@ def control(source: Source, name: str, *args: int | str) -> Markup:
     if not source.live:
         return Markup()
     return Markup(f"<live {escape(' '.join(map(str, (name, *args))))}>")
-
-
-def rule_name(rule: Rule) -> str:
-    return f"Rule {rule.ref}: {rule.title}" if rule.title else f"Rule {rule.ref}"
 
 
 def brief(value: Json) -> str:

@@ -9,12 +9,11 @@ from gitnomic.engine import books
 from gitnomic.formats.text import abridged, clean, one_line
 from gitnomic.model import clock
 from gitnomic.site import addresses
-from gitnomic.site.drawing import draw, rule_name
+from gitnomic.site.drawing import draw
 from gitnomic.site.page import File, text_file
-from gitnomic.site.pages.rules import by_book
 from gitnomic.site.routes import One, Route, everything
 from gitnomic.site.source import Source
-from gitnomic.views import json_output
+from gitnomic.views import json_output, rulebook
 from gitnomic.views.episodes import Event
 
 _FEED_ENTRIES = 50
@@ -35,7 +34,7 @@ def routes(source: Source) -> Iterator[Route]:
     yield _json(
         "open.json", lambda: [json_output.proposal(p) for _, p in sorted(game.proposals.items())]
     )
-    yield One("rules.txt", lambda: text_file("rules.txt", clean(_plain(source))))
+    yield One("rules.txt", lambda: text_file("rules.txt", _plain(source)))
     yield One("feed.xml", lambda: File("feed.xml", clean(_feed(source)).encode()))
 
 
@@ -47,27 +46,8 @@ def _json(name: str, document: Callable[[], object]) -> Route:
 
 
 def _plain(source: Source) -> str:
-    """The proposal form reads this layout back."""
     game = source.game
-    stage = f"after proposal {game.edition}" if game.edition else "at the start"
-    stage += ", with later changes" if game.edition in source.past.overtaken else ""
-    parts = [f"{one_line(source.config.title)}\nThe rules {stage}."]
-    for _, title, rules in by_book(game.rules):
-        parts.append(_underlined(one_line(title), "="))
-        for rule in rules:
-            marks = [
-                "mutable" if rule.mutable else "immutable",
-                json_output.enforcement(rule, game),
-            ]
-            marks += [f"revision {rule.revision}"] if rule.revision else []
-            parts.append(
-                f"{_underlined(rule_name(rule), '-')}\n[{', '.join(marks)}]\n\n{rule.text}"
-            )
-    return "\n\n\n".join(parts) + "\n"
-
-
-def _underlined(heading: str, mark: str) -> str:
-    return f"{heading}\n{mark * max(3, min(len(heading), 100))}"
+    return rulebook.as_text(game, source.config.title, game.edition in source.past.overtaken)
 
 
 def _address(event: Event) -> str:

@@ -117,7 +117,7 @@ class Batches:
         """A move from the forge is taken at its word here, and is for an audit to check."""
         if self._requests is None:
             return bool(given.account or given.origin)
-        return self._requests.tick_off(given) if self._requests.are_any else bool(given.account)
+        return self._requests.tick_off(given) or bool(given.account and not self._requests.are_all)
 
     def _is_shared(self, batch: archive.Signed) -> bool:
         """Two beacons may each have a round of that number."""

@@ -1,10 +1,10 @@
-"""Whether the commands that a live server sealed were played, as they were and in their order.
+"""Whether the sealed commands of a live server or of chat were played, as they were and in order.
 
 No forge has a copy of these, so the sealed batch is their only witness.
 """
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -13,7 +13,7 @@ from gitnomic.formats import credentials, proposing
 from gitnomic.formats.commands import verb_of
 from gitnomic.formats.text import clean, one_line
 from gitnomic.model import limits
-from gitnomic.model.identity import FORGE, key_of
+from gitnomic.model.identity import CHATS, FORGE, key_of
 from gitnomic.model.inputs import Command, Input, Propose, Refused, Start
 from gitnomic.model.values import composed, folded
 
@@ -25,9 +25,10 @@ class _Sender(Struct, frozen=True):
 
 
 class SealedEvent(Struct, frozen=True):
-    """As much of an event as is needed here. Only those of one kind are a server's."""
+    """As much of an event as is needed here. Only those of one kind are not the forge's."""
 
     kind: str = ""
+    time: int = 0
     origin: str = ""
     sender: _Sender = _Sender()
     text: str = ""
@@ -39,9 +40,9 @@ class SealedEvent(Struct, frozen=True):
 class Requests:
     """Those of one batch, which are ticked off as the log shows them."""
 
-    def __init__(self, events: Iterable[SealedEvent] = ()) -> None:
+    def __init__(self, events: Sequence[SealedEvent] = ()) -> None:
         self._waiting = deque(event for event in events if event.kind == "request")
-        self.are_any = bool(self._waiting)
+        self.are_all = 0 < len(self._waiting) == len(events)
 
     @property
     def owed(self) -> str:
@@ -85,6 +86,9 @@ def _says(event: SealedEvent, given: Input) -> bool:
     if isinstance(move, Refused):
         # The table turns down only these by itself, and a forge's account with the referee's name.
         has_cause = event.withheld or given.account or credentials.holds_secret(typed)
+        # A vote that is read late may have been overtaken.
+        is_late = event.sender.provider in CHATS and event.time < given.time
+        has_cause = has_cause or (is_late and verb_of(typed.text) in ("vote", "unvote"))
         return bool(has_cause) or is_proposal or verb_of(typed.text) == "start"
     if event.withheld:
         return False

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from functools import partial
 from urllib.parse import quote
 
-from gitnomic.chat.channel import Channel, Post, Rejected
+from gitnomic.chat.channel import Channel, Post, Rejected, Topic
 from gitnomic.forges.interface import Forge
 from gitnomic.model.config import Config
 from gitnomic.model.game import Game
+from gitnomic.model.identity import CHATS
 from gitnomic.model.problem import Unavailable
 from gitnomic.referee.clone import Clone
 from gitnomic.referee.memory import Memory, News
@@ -18,13 +19,12 @@ from gitnomic.referee.perform.marks import reached
 from gitnomic.referee.perform.publishing import Site
 from gitnomic.store.repo import MAIN
 
-_SERVICES = ("slack", "discord")
 _TOPIC, _STOPGAP = "topic", "stopgap"
 
 
 def heard(marks: Mapping[str, list[int]], channels: Sequence[Channel], memory: Memory) -> int:
     """The last news that every chat has had, counting those that only other runs can reach."""
-    names = {channel.name for channel in channels} | set(_SERVICES).intersection(marks)
+    names = {channel.name for channel in channels} | set(CHATS).intersection(marks)
     return min((reached(marks, name) for name in names), default=memory.told)
 
 
@@ -85,8 +85,12 @@ def announce(
     memory: Memory,
     now: int = 0,
     republish: bool = False,
+    bots: Sequence[Topic] = (),
 ) -> list[str]:
-    """Returns a warning for each part that failed. It may change the memory's marks."""
+    """Returns a warning for each part that failed. It may change the memory's marks.
+
+    `bots` tell the news themselves, and only their topic is kept here.
+    """
     known, progress = marking.known(clone, memory), _Progress()
     for channel in channels:
         with progress.or_later():
@@ -98,11 +102,11 @@ def announce(
         progress.marks |= site.marks
         progress.warnings += site.warnings
         kind, link = _topic(forge, clone.branch, config, game, site)
-        for channel in channels if link else ():
-            mark, final = (f"{channel.name}-{name}" for name in (kind, _TOPIC))
+        for topic in (*channels, *bots) if link else ():
+            mark, final = (f"{topic.name}-{name}" for name in (kind, _TOPIC))
             if [game.edition] not in (known.get(mark), known.get(final)):
                 with progress.or_later():
-                    progress.send(partial(channel.set_topic, link), mark, game.edition)
+                    progress.send(partial(topic.set_topic, link), mark, game.edition)
     finally:
         progress.warnings += marking.note(clone, memory, progress.marks)
     return list(dict.fromkeys(progress.warnings))

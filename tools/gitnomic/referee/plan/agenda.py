@@ -1,6 +1,6 @@
 """Putting what is new on the forge in the order in which it happened."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from gitnomic.forges.snapshot import Closing, PullRequest, Snapshot
 from gitnomic.model.game import Game
@@ -25,12 +25,16 @@ _LAG = 10
 
 
 def draw_up(
-    seen: Observation, memory: Memory, game: Game, cut: Callable[[list[Event]], Part] = Part
+    seen: Observation,
+    memory: Memory,
+    game: Game,
+    cut: Callable[[list[Event]], Part] = Part,
+    from_chat: Iterable[Event] = (),
 ) -> Agenda:
     """The agenda, whose comments the memory's cursor passes. `cut` may leave the last for later."""
     snapshot = seen.snapshot
     mirrors.enrol(memory, snapshot, seen.candidates)
-    timed = [*_comments(seen, memory)]
+    timed = [*_comments(seen, memory), *(((e.time, float("inf")), e) for e in from_chat)]
     # A vote that waited for a pull request which has since been decided still gets its answer.
     orders = (ballot.order for ballot in memory.held if ballot.pull not in seen.trails)
     timed += [((order.time, order.comment), order) for order in orders if order]

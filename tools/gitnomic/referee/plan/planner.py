@@ -14,7 +14,9 @@ from gitnomic.model import inputs
 from gitnomic.model.config import Config
 from gitnomic.model.effects import Opened, Said, Written
 from gitnomic.model.game import Game
+from gitnomic.model.identity import Identity
 from gitnomic.model.inputs import Move
+from gitnomic.model.problem import Problem
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.record import Record, Refusal
 from gitnomic.play.table import Table
@@ -37,6 +39,8 @@ class Planner:
     agenda: Agenda
     # The game just after each pull request was proposed or revised.
     openings: dict[int, Game] = field(default_factory=dict)
+    # How each proposal from another front end was read, which the log does not keep.
+    warnings: list[tuple[Identity, tuple[Problem, ...]]] = field(default_factory=list)
 
     @property
     def game(self) -> Game:

@@ -11,6 +11,8 @@ from gitnomic.engine.dice import NeedsDice
 from gitnomic.engine.parser import asks_for_a_seat
 from gitnomic.forges.snapshot import Account
 from gitnomic.model.game import Game
+from gitnomic.model.identity import Identity
+from gitnomic.model.problem import Problem
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.record import Record
 from gitnomic.play.doorway import Doorway
@@ -50,6 +52,7 @@ class SyncPlan:
     dues: int
     paused: bool
     openings: dict[int, Game]
+    warnings: list[tuple[Identity, tuple[Problem, ...]]]
 
     @property
     def records(self) -> list[Record]:
@@ -92,6 +95,7 @@ def make_plan(
         dues,
         ending == "pause",
         planner.openings,
+        planner.warnings,
     )
 
 

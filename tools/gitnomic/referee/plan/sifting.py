@@ -97,7 +97,7 @@ class Sieve:
     def keeping(self) -> Keeping:
         return self._stages[self._stage]
 
-    def cut(self, events: list[Event]) -> Part:
+    def cut(self, events: list[Event], are_sealed: bool = False) -> Part:
         places = [at for at, event in enumerate(events) if _key(event) not in self._cleared]
         before, self._suspects = self._suspects, [events[at] for at in places[: self._events]]
         if list(map(_key, before)) != list(map(_key, self._suspects)):
@@ -106,6 +106,9 @@ class Sieve:
         left = places[len(self._suspects) :]
         end = 0 if self._events == 0 else left[0] if left else len(events)
         withheld = self._withheld.union(() if self.keeping.words else map(_key, self._suspects))
+        if are_sealed:
+            # `verify` holds the log to the words of a sealed request.
+            withheld -= {_key(event) for event in events if isinstance(event, RequestSent)}
         now = [withholding.declined(e) if _key(e) in withheld else e for e in events[:end]]
         until = events[left[0]].time if left else None
         return Part(now, events[end:], until, self._events is not None)

@@ -4,14 +4,14 @@ from msgspec.structs import replace
 
 from gitnomic.model.problem import Problem
 from gitnomic.play.messages import blanked
-from gitnomic.referee.events import CommandSeen, CommentSeen, Content, Event, PullSeen
+from gitnomic.referee.events import CommandSeen, CommentSeen, Content, Event, PullSeen, RequestSent
 
 _DECLINED = "The forge would not store this, so none of it was kept."
 _ADVICE = "If it holds a token or password, revoke that now. Then try again without it."
 
 
 def has_words(event: Event) -> bool:
-    return isinstance(event, CommentSeen | CommandSeen) or (
+    return isinstance(event, CommentSeen | CommandSeen | RequestSent) or (
         isinstance(event, PullSeen) and bool(event.content)
     )
 
@@ -23,7 +23,7 @@ def declined(event: Event) -> Event:
         case CommentSeen():
             blanks = {(blanked(text), "") for text, _ in event.lines}
             return replace(event, lines=(max(blanks),), withheld={0: reason}) if blanks else event
-        case CommandSeen():
+        case CommandSeen() | RequestSent():
             return replace(event, text=blanked(event.text), attachment="", withheld=reason)
         case PullSeen(content=Content() as content):
             problems = (Problem(_DECLINED, hint=_ADVICE),)

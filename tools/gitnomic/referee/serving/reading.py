@@ -1,12 +1,16 @@
 """A sync beside a server, which goes on playing whenever the checkout is not being changed."""
 
+from collections.abc import Callable
+
 from gitnomic.chat.connect import channels
+from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.play.runner import Engine
 from gitnomic.referee.clone import Outrun
-from gitnomic.referee.events import Agenda
+from gitnomic.referee.events import Agenda, Event, Part
 from gitnomic.referee.memory import Memory, decided_pulls, read_memory
 from gitnomic.referee.observe.observation import Observation
+from gitnomic.referee.plan import agenda
 from gitnomic.referee.plan.planning import SyncPlan
 from gitnomic.referee.serving import news, rolling
 from gitnomic.referee.serving.uplink import Uplink
@@ -16,6 +20,9 @@ from gitnomic.store.committer import Files
 from gitnomic.store.repo import Repo
 from gitnomic.store.state_files import SEALED
 from gitnomic.store.store import Store, load
+
+# Given a game and the time, says up to when it may be played.
+Horizon = Callable[[Game, int], int]
 
 
 class LiveSync(Sync):
@@ -28,9 +35,11 @@ class LiveSync(Sync):
     # Up to when everything on the forge has been played.
     read_until = 0
     _has_news = False
+    # Set if the reading stops there, for the server to play what was said in chat first.
+    _held_at: int | None = None
 
-    def run(self, link: Uplink, runner: Engine) -> Report:
-        self._link = link
+    def run(self, link: Uplink, runner: Engine, horizon: Horizon) -> Report:
+        self._link, self._horizon = link, horizon
         return self._run(link, runner)
 
     def _hand_over(self) -> Report:
@@ -56,6 +65,9 @@ class LiveSync(Sync):
                 return False
             plan = self._play(seen)
             store = _SharedStore(link, plan)
+        if plan.finished and self._held_at is not None:
+            self.read_until = self._held_at
+            return True
         if plan.finished and not (plan.agenda.partial or seen.is_partial):
             self.read_until = seen.snapshot.time
         return self._follow_up(store, plan, seen)
@@ -87,16 +99,31 @@ class LiveSync(Sync):
         self._has_news = has_chat and news.queue(self._scribe.table(store, memory), memory)
         return todo
 
+    def _draw_up(self, store: Store, memory: Memory, seen: Observation) -> Agenda:
+        """The server's own bots read chat."""
+        until, self._held_at = self._horizon(store.game, seen.snapshot.time), None
+
+        def cut(events: list[Event]) -> Part:
+            part = self._sieve.cut(events)
+            if until >= seen.snapshot.time or (part.until is not None and part.until <= until):
+                return part
+            self._held_at, count = until, sum(event.time <= until for event in part.events)
+            return Part(part.events[:count], [*part.events[count:], *part.later], until, True)
+
+        return agenda.draw_up(seen, memory, store.game, cut)
+
     def _has_own_news(self, memory: Memory, seen: Observation) -> bool:
         return self._has_news or super()._has_own_news(memory, seen)
 
-    def _perform(self, store: Store, memory: Memory, seen: Observation) -> bool:
+    def _perform(
+        self, store: Store, memory: Memory, seen: Observation, is_all: bool = True
+    ) -> bool:
         # The forge is told of nothing that it does not have.
         link = self._link
         if store.head != link.upstream:
             link.send()
         link.has_pushed |= self.report.pushed
-        return super()._perform(store, memory, seen)
+        return super()._perform(store, memory, seen, is_all)
 
 
 class _SharedStore(Store):

@@ -10,11 +10,11 @@ from gitnomic.site import addresses, prose
 from gitnomic.site.chart import chart
 from gitnomic.site.drawing import draw
 from gitnomic.site.page import Leaf, Page
-from gitnomic.site.pages.rules import by_book
 from gitnomic.site.routes import Numbered, Paged, Route
 from gitnomic.site.source import Source
 from gitnomic.views import scores
 from gitnomic.views.rounds import Round
+from gitnomic.views.rulebook import by_book
 
 
 def routes(source: Source) -> Iterator[Route]:

@@ -4,24 +4,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
-from itertools import groupby
 
 from gitnomic.engine import books
 from gitnomic.formats.examples import words_of
 from gitnomic.model.rule import Rule
 from gitnomic.site import addresses, prose
-from gitnomic.site.drawing import draw, rule_name
+from gitnomic.site.drawing import draw
 from gitnomic.site.page import File, Leaf, Page
 from gitnomic.site.routes import Named, One, Paged, Route, Within, everything
 from gitnomic.site.source import Source
 from gitnomic.views.episodes import Judgement, Revision
-
-
-def by_book(rules: books.Rules) -> list[tuple[str, str, list[Rule]]]:
-    """Each book's id, title and rules, in reading order."""
-    titles = books.books(rules)
-    grouped = groupby(books.in_reading_order(rules), key=lambda rule: rule.book)
-    return [(book, titles[book].title, list(found)) for book, found in grouped]
+from gitnomic.views.rulebook import by_book, rule_name
 
 
 def pages(source: Source) -> Iterator[Page | File]:

@@ -16,10 +16,10 @@ from gitnomic.model.rule import Rule
 from gitnomic.site import addresses, prose
 from gitnomic.site.drawing import draw
 from gitnomic.site.page import File, Leaf, Page, number_in
-from gitnomic.site.pages.rules import by_book
 from gitnomic.site.routes import Paged, Route, everything
 from gitnomic.site.source import Source
 from gitnomic.views.episodes import Version
+from gitnomic.views.rulebook import by_book
 
 _VOLUME = 200
 _VOLUMES = "versions/volumes/"

@@ -47,9 +47,14 @@ jobs:
           github-token: ""
       # uv takes the runner's own Python, if it is one that every library has a wheel for.
       - name: Install the engine's libraries
+        env:
+          HAS_DISCORD_BOT: ${{ secrets.GITNOMIC_DISCORD_TOKEN != '' }} # zizmor: ignore[secrets-outside-env]
         run: |
           uv venv --quiet --python '>=3.11,<3.15' "$RUNNER_TEMP/engine"
           uv pip install --quiet --python "$RUNNER_TEMP/engine" -r tools/gitnomic/data/requirements-referee.txt
+          if [ "$HAS_DISCORD_BOT" = true ]; then
+            uv pip install --quiet --python "$RUNNER_TEMP/engine" -c tools/gitnomic/data/requirements.txt discord.py
+          fi
       - name: Referee the game
         # A comment on a fork's pull request brings no secret, and the push could only fail.
         if: ${{ !github.event.is_pull || env.HAS_TOKEN == 'true' }}
@@ -60,6 +65,7 @@ jobs:
           GITNOMIC_TOKEN: ${{ secrets.GITNOMIC_TOKEN || github.token }} # zizmor: ignore[secrets-outside-env]
           GITNOMIC_SLACK_TOKEN: ${{ secrets.GITNOMIC_SLACK_TOKEN }} # zizmor: ignore[secrets-outside-env]
           GITNOMIC_DISCORD_WEBHOOK: ${{ secrets.GITNOMIC_DISCORD_WEBHOOK }} # zizmor: ignore[secrets-outside-env]
+          GITNOMIC_DISCORD_TOKEN: ${{ secrets.GITNOMIC_DISCORD_TOKEN }} # zizmor: ignore[secrets-outside-env]
         run: |
           "$RUNNER_TEMP/engine/bin/python" -m gitnomic sync \
             --forge gitea --url "$GITHUB_SERVER_URL" --repo "$GITHUB_REPOSITORY"

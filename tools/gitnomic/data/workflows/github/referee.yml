@@ -19,6 +19,8 @@ on: # zizmor: ignore[dangerous-triggers] Only the default branch is run, and no 
         required: false
       GITNOMIC_DISCORD_WEBHOOK:
         required: false
+      GITNOMIC_DISCORD_TOKEN:
+        required: false
 
 permissions: {}
 
@@ -56,9 +58,14 @@ jobs:
           enable-cache: false
       # uv takes the runner's own Python, if it is one that every library has a wheel for.
       - name: Install the engine's libraries
+        env:
+          HAS_DISCORD_BOT: ${{ secrets.GITNOMIC_DISCORD_TOKEN != '' }} # zizmor: ignore[secrets-outside-env]
         run: |
           uv venv --quiet --python '>=3.11,<3.15' "$RUNNER_TEMP/engine"
           uv pip install --quiet --python "$RUNNER_TEMP/engine" -r tools/gitnomic/data/requirements-referee.txt
+          if [ "$HAS_DISCORD_BOT" = true ]; then
+            uv pip install --quiet --python "$RUNNER_TEMP/engine" -c tools/gitnomic/data/requirements.txt discord.py
+          fi
       - name: Referee the game
         env:
           PYTHONPATH: tools
@@ -66,6 +73,7 @@ jobs:
           # An environment would log a deployment for every vote. Only writers can reach these.
           GITNOMIC_SLACK_TOKEN: ${{ secrets.GITNOMIC_SLACK_TOKEN }} # zizmor: ignore[secrets-outside-env]
           GITNOMIC_DISCORD_WEBHOOK: ${{ secrets.GITNOMIC_DISCORD_WEBHOOK }} # zizmor: ignore[secrets-outside-env]
+          GITNOMIC_DISCORD_TOKEN: ${{ secrets.GITNOMIC_DISCORD_TOKEN }} # zizmor: ignore[secrets-outside-env]
         run: |
           "$RUNNER_TEMP/engine/bin/python" -m gitnomic sync --set-up \
             --forge github --url "$GITHUB_API_URL" --repo "$GITHUB_REPOSITORY"
