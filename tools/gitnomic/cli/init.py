@@ -66,4 +66,5 @@ def init(
     if imported:
         output.hint("gitnomic import scores FILE      (to carry on from the scores so far)")
     output.hint(f"gitnomic do --as {referee or 'NAME'} /start")
+    output.hint("gitnomic connect --help          (to play in Slack or Discord)")
     output.hint("gitnomic setup --help            (to play on GitHub)")

@@ -32,7 +32,7 @@ class Errands:
         troubles: Troubles,
         every: float,
         warn: Callable[[str], None],
-        heard_until: Horizon,
+        heard_until: Horizon = lambda game, now: now,
     ) -> None:
         self.heard_until = heard_until
         self.courier, self._repo, self._troubles = courier, Repo(root), troubles

@@ -75,7 +75,7 @@ def _reasons(draft: Draft) -> Iterator[Part]:
     first = next((found.start for found in blocks(text) if found.level == 2), 0)
     rows = text.split("\n")[:first]
     if reasons := "\n".join(row for row in rows if not row.startswith("#")).strip():
-        yield from (line(strong("Its author says")), quote(_WRAPPED.sub(" ", reasons)))
+        yield from (line(strong("Its comment")), quote(_WRAPPED.sub(" ", reasons)))
 
 
 def _warnings(found: Changes) -> Iterator[Part]:
@@ -109,9 +109,11 @@ def _mechanics(found: Changes) -> Iterator[str]:
         if change.altered.prose_only:
             yield f"{name} changes only its words. The engine goes on running the same code."
         # The heading of the rule's redline has its number and its title.
-        for trait in (t for t in change.traits if t.kind not in ("id", "title")):
-            was, now = (side or "nothing" for side in trait.shown)
-            yield f"{name}, {trait.label}: {f'{was} → {now}' if change.altered.before else now}"
+        if traits := [trait for trait in change.traits if trait.kind not in ("id", "title")]:
+            first = 0 if change.altered.before else 1
+            sides = ([side or "nothing" for side in trait.shown[first:]] for trait in traits)
+            told = (f"{t.label}: {' → '.join(s)}" for t, s in zip(traits, sides, strict=True))
+            yield f"{name}, {'; '.join(told)}"
 
 
 def _rule(change: RuleChange) -> Iterator[Part]:
@@ -130,6 +132,8 @@ def _redline(old: str, new: str) -> Iterator[Span]:
     pieces = [(kind, "".join(text for _, text in run)) for kind, run in runs]
     for place, (kind, text) in enumerate(pieces):
         if kind != "same":
+            # With no colours, a struck 10 beside a bold 3 would read as 103.
+            yield from [Span(" ")] if place and pieces[place - 1][0] != "same" else ()
             yield Span(text, kind)
         elif len(text) <= 3 * _CONTEXT:
             yield Span(text)

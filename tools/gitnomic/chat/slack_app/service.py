@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
+from urllib.parse import urljoin
 
 import httpx
 import msgspec
@@ -20,7 +21,7 @@ from gitnomic.chat.slack_app.messages import Message, position_of, ts_of
 from gitnomic.model.problem import Unavailable
 
 _PAGE = 500
-_FILES = "files.slack.com"
+_FILES = "https://files.slack.com/"
 _REINSTALL = "Add it under OAuth & Permissions, and install the app again."
 _APP_TOKEN = (
     "Under Basic Information, make an app-level token with connections:write. "
@@ -144,7 +145,7 @@ class SlackService:
 
     def download(self, file: Attached) -> bytes:
         # A file that is only linked, as from a shared drive, must not be sent the token.
-        if not file.url.startswith((f"https://{_FILES}/", self._url)):
+        if not file.url.startswith((_FILES, urljoin(self._url, "/"))):
             raise Rejected("the file is not kept on Slack")
         try:
             response = httpx.get(
