@@ -4,7 +4,7 @@ from functools import cached_property
 
 from gitnomic.engine.parser import read_spoken
 from gitnomic.model import limits
-from gitnomic.model.effects import Unvoted, Voted
+from gitnomic.model.effects import Opened, Unvoted, Voted
 from gitnomic.model.identity import CHATS, FORGE, Identity, provider_of
 from gitnomic.model.inputs import Command, Due, Input, Move, Refused
 from gitnomic.model.record import Record, Refusal
@@ -46,7 +46,12 @@ class LateTable(Table):
             later = self._from_elsewhere(provider, time)
             # On a pull request, `plan.evidence` has already weighed this.
             is_weighed = provider == FORGE and proposal.pull
-            is_revised = any(record.input.time == proposal.revised for record in later)
+            is_revised = any(
+                isinstance(effect, Opened) and effect.proposal.number == proposal.number
+                for record in later
+                if record.input.time == proposal.revised
+                for effect in record.effects
+            )
             if spoken.supports and is_revised and not is_weighed:
                 return _REVISED_SINCE
             votes = (
