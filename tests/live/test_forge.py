@@ -9,6 +9,7 @@ from gitnomic.live.troubles import HEADLINES, Troubles
 from gitnomic.model.inputs import Deadline
 from gitnomic.store.store import read_game
 from tests.support import gitea
+from tests.support.chat.party import Party, connect, service, words
 from tests.support.fake_beacon import FakeBeacon
 from tests.support.fake_github.world import World
 from tests.support.games import Local, git, gitnomic, rule
@@ -104,6 +105,30 @@ def test_with_the_forge_down_a_deadline_passes_and_a_late_vote_does_not_count(fo
         eventually(lambda: HEADLINES["forge"] in referee.get("").text)
         forged.hub.intercept = None
         eventually(lambda: HEADLINES["forge"] not in referee.get("").text)
+
+
+@pytest.mark.sweep
+def test_a_review_and_a_button_are_one_vote_and_the_workflow_takes_the_channel_back(forged):
+    with service("discord") as chat:
+        connect(forged.root, chat)
+        bob, forged.environ = chat.member("Robert"), dict(chat.environ)
+        forged.configure({})
+        forged.say("bob", f"/link discord {bob.id}")
+        chat.say(bob, "!link bob")
+        forged.sync()
+        with Party(chat, forged.root, "--every", "1", env=TOKEN) as party:
+            pull = forged.hub.open_pull("ann", {"proposals/tea.md": IDEA})
+            forged.hub.review("bob", pull, "CHANGES_REQUESTED")
+            eventually(lambda: "Against: bob" in words(chat.posts))
+            party.click(bob, party.card(1), "For")
+            assert party.host.read("proposals")[0]["votes"] == {"ann": "for", "bob": "for"}
+            party.say(bob, "!act live")
+            assert party.host.stop() == 0
+        assert gitnomic("host", "--hand-back", folder=forged.root, env=TOKEN).exit_code == 0
+        chat.say(bob, "!act by CI")
+        forged.sync()
+        assert [words(chat.posts).count(f"bob acts: {how}") for how in ("live", "by CI")] == [1, 1]
+        assert not forged.audited().problems
 
 
 def test_a_deadline_waits_for_the_forge_only_so_long(tmp_path, monkeypatch):

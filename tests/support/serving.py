@@ -32,14 +32,14 @@ class Served:
         clock = (lambda: hub.now), (lambda seconds: self.sleep(seconds))
         self.courier = Courier(self.root, forge, TOKEN, self.game.environ, *clock)
 
-    def message(self, sender, text):
+    def message(self, sender, text, origin=""):
         sender = Identity(sender) if isinstance(sender, str) else sender
         self.game.hub.act()
-        return Message(sender, text, f"web:{next(self._ids):04x}", self.game.hub.now)
+        return Message(sender, text, origin or f"web:{next(self._ids):04x}", self.game.hub.now)
 
-    def move(self, sender, text):
+    def move(self, sender, text, origin=""):
         """Plays and commits, as the game's thread does with what needs no dice."""
-        message = self.message(sender, text)
+        message = self.message(sender, text, origin)
         with stored_table(self.root, lambda: message.time, self._runner) as table:
             return table.say(message)[0].record
 
