@@ -9,7 +9,7 @@ from tests.support.chat.discord_gateway import Gateway
 from tests.support.chat.discord_interactions import Interactions
 from tests.support.chat.discord_limits import CONTENT, TEXT_INPUT
 from tests.support.chat.discord_rest import Rest
-from tests.support.chat.discord_server import Message, Server
+from tests.support.chat.discord_server import Message, Server, birth
 from tests.support.chat.room import Member
 
 
@@ -80,6 +80,18 @@ class FakeGuild(Server):
     def whisper(self, member, text):
         channel = self.direct_channel(member)
         message = Message(self.snowflake(), channel, member)
+        self._type(message, text)
+        return self.publish(message)
+
+    @in_loop
+    def say_in_a_thread(self, member, text):
+        """The bot is told of a new public thread, and of what is said there."""
+        id = self.snowflake()
+        details = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": birth(id)}
+        thread = {"id": id, "type": 11, "guild_id": self.guild, "parent_id": self.channel}
+        thread |= {"name": "aside", "owner_id": member.id, "message_count": 0, "member_count": 1}
+        self.dispatch("THREAD_CREATE", thread | {"thread_metadata": details, "newly_created": True})
+        message = Message(self.snowflake(), id, member)
         self._type(message, text)
         return self.publish(message)
 

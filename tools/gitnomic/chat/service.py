@@ -108,7 +108,7 @@ class Service(Protocol):
         """Returns at once, and keeps a connection until it is closed."""
 
     def history(self, after: int, threads: Collection[int] | None = None) -> list[Heard]:
-        """Oldest first. With `threads`, also what was said under those and under new messages."""
+        """Oldest first. With `threads`, also the replies to those and to recent messages."""
 
     def plain(self, text: str, mention: Callable[[str], str]) -> str:
         """The text as it was typed, with each mention as that function spells its id."""

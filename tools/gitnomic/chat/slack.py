@@ -17,7 +17,10 @@ _TEXT = 4000
 _TOPIC = 250
 _HINTS = {
     "not_in_channel": "Invite the app to the channel.",
-    "channel_not_found": "Put the channel's id, such as C0123ABCD, in chat.slack_channel.",
+    "channel_not_found": (
+        "If it is private, invite the app to it. "
+        "Otherwise check its id, such as C0123ABCD, in chat.slack_channel."
+    ),
     "missing_scope": "Give the app chat:write and channels:write.topic.",
     "invalid_auth": "Put the app's bot token in GITNOMIC_SLACK_TOKEN.",
 }

@@ -58,16 +58,15 @@ class Gateway(discord.Client):
         self.tree.copy_global_to(guild=guild)
         await self.tree.sync(guild=guild)
 
-    def heard(self, message: discord.Message) -> Heard:
+    def heard(self, message: discord.Message, guild: discord.Guild | None) -> Heard:
         time, text = message.created_at.timestamp(), message.content
         if message.author.bot or message.is_system():
             return Heard("said", "", time, "", message.id)
         for person in (message.author, *message.mentions):
             self._note(person)
         # Typing the bot's name also offers its role, which looks the same.
-        for role in message.role_mentions:
-            if self.user and role.tags and role.tags.bot_id == self.user.id:
-                text = text.replace(role.mention, self.user.mention)
+        if self.user and guild and guild.self_role:
+            text = text.replace(guild.self_role.mention, self.user.mention)
         return Heard(
             "said",
             str(message.author.id),
@@ -95,10 +94,17 @@ class Gateway(discord.Client):
 
     async def on_message(self, message: discord.Message) -> None:
         if message.channel.id == self.channel:
-            self.ear.hear(self.heard(message))
-        elif isinstance(message.channel, discord.DMChannel) and not message.author.bot:
+            self.ear.hear(self.heard(message, message.guild))
+        elif self._is_astray(message) and not message.author.bot:
             with suppress(discord.HTTPException):
-                await message.channel.send(ELSEWHERE.format(f"<#{self.channel}>"))
+                await message.author.send(ELSEWHERE.format(f"<#{self.channel}>"))
+
+    def _is_astray(self, message: discord.Message) -> bool:
+        """Whether it is for the bot. A thread is a channel of its own, with its own history."""
+        if isinstance(message.channel, discord.Thread):
+            is_move = message.content.startswith("!") or self.user in message.mentions
+            return is_move and message.channel.parent_id == self.channel
+        return isinstance(message.channel, discord.DMChannel)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """A button or a form carries its own meaning, so it works after a restart."""

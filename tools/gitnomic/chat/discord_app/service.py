@@ -148,9 +148,12 @@ class DiscordService:
             raise Unavailable("that is not a text channel of a server", _HINTS[10003])
         return channel
 
+    async def _guild(self) -> discord.Guild:
+        return await self._client.fetch_guild((await self._text_channel()).guild.id)
+
     def examine(self, is_live: bool) -> str:
         async def look(me: int) -> tuple[str, discord.Permissions]:
-            guild = await self._client.fetch_guild((await self._text_channel()).guild.id)
+            guild = await self._guild()
             channel = await guild.fetch_channel(self._client.channel)
             return channel.name, channel.permissions_for(await guild.fetch_member(me))
 
@@ -189,10 +192,12 @@ class DiscordService:
         """A reply is in the channel itself, and a thread is another channel."""
 
         async def read() -> list[Heard]:
-            found = self._channel.history(
+            pages = self._channel.history(
                 limit=None, after=discord.Object(after), oldest_first=True
             )
-            return [self._client.heard(message) async for message in found]
+            found = [message async for message in pages]
+            guild = await self._guild() if any(one.raw_role_mentions for one in found) else None
+            return [self._client.heard(message, guild) for message in found]
 
         self._require_intent()
         return self._ask(read)

@@ -29,7 +29,7 @@ class Message(Struct):
     bot_id: str | None = None
     text: str = ""
     thread_ts: str = ""
-    reply_count: int = 0
+    latest_reply: str = ""
     edited: dict[str, object] | None = None
     files: tuple[_File, ...] = ()
 
@@ -70,6 +70,12 @@ def plain(text: str, mention: Callable[[str], str]) -> str:
                 return f"#{label}" if label else target
             case "!":
                 return label or f"@{target[1:]}"
-        return label or target
+        # Slack makes a link of `p.id` by itself, and labels that with what was typed.
+        is_own = (
+            label
+            and target.startswith("http")
+            and not target.rstrip("/").endswith(label.rstrip("/"))
+        )
+        return f"{label} ({target})" if is_own else label or target
 
     return unescape(_BRACKETED.sub(typed, text))

@@ -18,9 +18,12 @@ from gitnomic.chat.looping import Loop
 from gitnomic.chat.service import Attached, Ear, Heard, Later, To
 from gitnomic.chat.slack_app import blocks, manifest, messages
 from gitnomic.chat.slack_app.messages import Message, position_of, ts_of
+from gitnomic.model import clock
 from gitnomic.model.problem import Unavailable
 
 _PAGE = 500
+# Only its first message shows that a thread has new replies. This is how far back one is sought.
+_THREADS = 7 * clock.DAY * messages.MICROSECONDS
 _FILES = "https://files.slack.com/"
 _REINSTALL = "Add it under OAuth & Permissions, and install the app again."
 _APP_TOKEN = (
@@ -119,9 +122,11 @@ class SlackService:
         self._hang_up = lambda: loop.close(socket.close())
 
     def history(self, after: int, threads: Collection[int] | None = None) -> list[Heard]:
-        found = self._read(self._client.conversations_history, after)
+        start = after if threads is None else max(after - _THREADS, 1)
+        found = self._read(self._client.conversations_history, start)
         if threads is not None:
-            for ts in {*map(ts_of, threads), *(m.ts for m in found if m.reply_count)}:
+            answered = (one.ts for one in found if position_of(one.latest_reply) > after)
+            for ts in {*answered, *(ts_of(older) for older in threads if older <= start)}:
                 # The message may have been deleted.
                 try:
                     found += self._read(self._client.conversations_replies, after, ts=ts)
