@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from gitnomic.chat.connect import channels
 from gitnomic.chat.slack_app.manifest import manifest
 from gitnomic.store.files import read_config
 from tests.support.chat.party import connect, service
@@ -74,6 +75,20 @@ def test_connect_and_doctor_name_what_the_bot_lacks(root, name, fault, cause):
             result = gitnomic(*words, folder=root, env=chat.environ)
             assert (result.exit_code, cause in result.output) == (status, True), result.output
         assert (len(chat.posts), git(root, "rev-parse", "HEAD")) == (1, head)
+
+
+def test_a_channel_that_only_gets_news_stays_so_until_it_is_connected(new_game):
+    game = new_game(start=None)
+    with service("slack") as slack, service("discord") as discord:
+        game.save()
+        game.configure({"chat.slack_channel": slack.channel})
+        git(game.root, "commit", "--quiet", "--all", "-m", "Post to Slack")
+        connect(game.root, discord)
+        config = read_config(game.root).chat
+        assert [*config.played] == ["discord"]
+        assert [channel.name for channel in channels(config, slack.environ)] == ["slack"]
+        connect(game.root, slack)
+        assert [*read_config(game.root).chat.played] == ["slack", "discord"]
 
 
 def test_a_slip_is_named_before_anything_is_sent(root):

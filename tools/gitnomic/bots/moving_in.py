@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from gitnomic.bots.wording import words
 from gitnomic.chat.letters import Letter, line, strong
 from gitnomic.chat.service import Service, To
 from gitnomic.formats import settings
 from gitnomic.model.config import FORMAT, Config
+from gitnomic.model.identity import CHATS
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.play.founding import optional_workflows
 from gitnomic.store.files import read_config, settings_with
@@ -36,7 +39,7 @@ def needs_clock(config: Config) -> bool:
 
 
 def move_in(root: Path, service: Service, channel: str, time: int) -> None:
-    """Whatever the channel held before the greeting is never read."""
+    """Whatever the channel held before the greeting is never played."""
     config, name = read_config(root), service.name
     opening = line(
         strong(config.title), " is played here: a game of Nomic, whose moves change its rules."
@@ -46,6 +49,11 @@ def move_in(root: Path, service: Service, channel: str, time: int) -> None:
     # One who only renews the tokens must not lose the moves that wait.
     if config.chat.played.get(name) != channel:
         changes[f"chat.{name}_from"] = greeting
+    # A channel that has only had news stays so, until its own bot is connected.
+    named = replace(config.chat, play=True, news_only=()).played
+    others = [n for n in CHATS if n != name and n in named and n not in config.chat.played]
+    if others or config.chat.news_only:
+        changes["chat.news_only"] = others
     with opened(root) as store:
         files = settings_with(root, changes)
         if needs_clock(config) and not (root / CLOCK).exists():

@@ -13,7 +13,7 @@ from gitnomic.chat import connect as services
 from gitnomic.chat import tokens
 from gitnomic.chat.service import Service
 from gitnomic.cli import context, output
-from gitnomic.model.config import ChatConfig, Config
+from gitnomic.model.config import Config
 from gitnomic.model.problem import Invalid, Problem, Unavailable
 from gitnomic.store.files import read_config
 from gitnomic.store.store import read_game
@@ -93,7 +93,7 @@ def _examined(service: Service, config: Config) -> str:
             click.confirm("Check again?", default=True, abort=True)
 
 
-def _next_steps(root: Path, name: str, before: ChatConfig) -> None:
+def _next_steps(root: Path, name: str) -> None:
     config, game = read_config(root), read_game(root)
     if checkup.needs_server(config):
         output.line("Now run `gitnomic host`, or start it again. The bot runs while that does.")
@@ -105,10 +105,8 @@ def _next_steps(root: Path, name: str, before: ChatConfig) -> None:
         output.line("The workflow then reads the channel. For buttons and no delay: gitnomic host")
     if moving_in.needs_clock(config):
         output.hint(f"{moving_in.CLOCK} runs every 5 minutes, which a private repository pays for.")
-    for other in config.chat.played.keys() - before.played.keys() - {name}:
-        output.hint(
-            f"{other.title()} now takes moves too, once you run `gitnomic connect {other}`."
-        )
+    for other in config.chat.news_only:
+        output.hint(f"{other.title()} only gets news. To play there too: gitnomic connect {other}")
     referee = config.referee or game.referee
     seat = game.seat(referee)
     if not (referee or config.forge.repo):
@@ -143,4 +141,4 @@ def connect(name: str, channel: str | None) -> None:
     output.line(f"\nThe bot has greeted {where}.", fg="green")
     if kept:
         output.hint(f"What you typed is kept in {kept}, which only you can read.")
-    _next_steps(root, name, config.chat)
+    _next_steps(root, name)

@@ -75,12 +75,15 @@ class ChatConfig(Struct, frozen=True, forbid_unknown_fields=True):
     discord_channel: str = ""
     slack_from: int = 0
     discord_from: int = 0
+    # The services that are only posted to, though `play` is on.
+    news_only: tuple[Literal["slack", "discord"], ...] = ()
 
     @property
     def played(self) -> dict[str, str]:
         """The channel on each service where the game is played."""
         named = {"slack": self.slack_channel, "discord": self.discord_channel}
-        return {service: channel for service, channel in named.items() if channel and self.play}
+        played = named.keys() - self.news_only if self.play else ()
+        return {name: channel for name, channel in named.items() if channel and name in played}
 
     def start_on(self, service: str) -> int:
         return self.slack_from if service == "slack" else self.discord_from
