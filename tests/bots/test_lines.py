@@ -29,7 +29,8 @@ CODED = "# Tea\n\n## Enact Tea\n\n```starlark\nx = 1\n```\n"
         ("say ```!pass``` !pass", []),
         ("```one\n!pass```\n!tally", ["/tally"]),
         ("`!pass`", []),
-        ("!!!\n! wow\n!1", []),
+        ("! vote 1 for", ["/vote 1 for"]),
+        ("!!!\n!  wow\n!1", []),
         (f"ask {BOT} pass", []),
     ],
 )
@@ -75,6 +76,11 @@ def test_a_block_goes_with_the_command_before_it():
 def test_slacks_brackets_are_read_before_its_entities():
     sent = "<@U1|x> &lt;@U2&gt; <http://a.example/?b&amp;c> <!here> <#C1|nomic> &amp;lt;"
     assert plain(sent, "[{}]".format) == "[U1] <@U2> http://a.example/?b&c @here #nomic &lt;"
+
+
+def test_a_link_under_other_words_keeps_its_address():
+    sent = "<http://p.id|p.id> <mailto:a@a.example|a@a.example> <https://a.example/x|the map>"
+    assert plain(sent, str) == "p.id a@a.example the map (https://a.example/x)"
 
 
 def test_a_discord_bots_token_is_known_for_a_secret():

@@ -47,6 +47,41 @@ def test_talk_leaves_no_trace_and_gets_no_answer(party):
     assert not any(b"zebrawhisper" in path.read_bytes() for path in files)
 
 
+def test_what_follows_a_word_that_is_no_command_is_not_kept(party):
+    gia = party.seat("gia")
+    count = len(party.records)
+    for text, hint in {
+        f"{party.chat.bot.mention} is so slow": "!is is not a command",
+        "!staus please": "!status",
+        "!gambel now": "!gamble",
+    }.items():
+        assert [(post.to, hint in post.text) for post in party.say(gia, text)] == [(gia.id, True)]
+    assert len(party.records) == count
+
+
+def test_talk_may_open_with_a_pattern_and_a_later_one_is_pointed_out(party):
+    giver, hugo, iris = map(party.seat, ("giver", "hugo", "iris"))
+    party.say(giver, f"{hugo.mention} ++ {iris.mention}++, for the zebracoffee")
+    assert [record.input.move.text for record in party.records[-2:]] == ["@hugo++", "@iris++"]
+    [note] = party.say(giver, f"You could say {hugo.mention}++ to that")
+    assert (note.to, note.code) == (giver.id, ["@hugo++"])
+    assert party.status["players"]["hugo"]["coins"] == 2
+
+
+def test_a_player_hears_of_words_or_a_file_that_their_move_left_out(party):
+    jun = party.seat("jun")
+    for text, file in (
+        ("!act climbs\nand plants a flag", None),
+        ("!act says ```hello``` and leaves", None),
+        ("!act draws", ("map.txt", b"A map")),
+    ):
+        assert [post.to for post in party.say(jun, text, file=file)] == ["", jun.id]
+    assert [post.to for post in party.say(jun, "Hello\n!act waves\n!gamble\nWish me luck")] == [
+        "",
+        "",
+    ]
+
+
 def test_a_refusal_goes_to_the_player_alone(party):
     hal = party.seat("hal")
     for posts in (party.say(hal, "!vote 999 for"), party.slash(hal, "vote 999 for")):
@@ -67,6 +102,9 @@ def test_a_proposal_has_one_message_which_follows_the_tally(party):
         assert [post.to for post in party.click(kim, card, label)] == [kim.id]
         assert votes(party, number)["kim"] == choice
     eventually(lambda: "For: jo, kim" in card.text)
+    [call] = [post for post in posts if kim.id in post.pings]
+    party.say(kim, "!vote abstain", under=call)
+    assert votes(party, number)["kim"] == "abstain"
     party.say(jo, f"!withdraw {number}")
     assert "withdrawn" in card.text and card.buttons == [] and card.pings == []
 
@@ -122,12 +160,35 @@ def test_a_file_is_read_however_it_was_saved_or_else_refused_by_name(party):
     assert "at most 2 MB" in words(party.say(pat, "!propose", file=("a.txt", b"a" * 5_000_000)))
 
 
+def test_a_block_that_discord_made_into_a_file_is_read_without_its_fences(party):
+    pia = party.seat("pia")
+    party.say(pia, "!propose", file=("message.txt", f"```\n{idea('Buns')}```".encode()))
+    made = party.host.read("proposals")[-1]
+    assert (made["author"], made["title"]) == ("pia", "Buns")
+    party.say(pia, f"!withdraw {made['number']}")
+
+
+def test_a_command_in_a_thread_is_played_or_else_sent_back_to_the_channel(party):
+    ola, chat = party.chat.member("ola"), party.chat
+    [joined] = party.say(ola, "!join")
+    if chat.name == "slack":
+        party.say(ola, "!act in a thread", under=joined)
+        assert party.acts()[-1] == "in a thread"
+        return
+    before = len(chat.posts)
+    for text in ("Only talk", "!act in a thread"):
+        chat.say_in_a_thread(ola, text)
+    [post] = eventually(lambda: chat.posts[before:])
+    assert post.to == ola.id and "#nomic" in post.text
+
+
 def test_a_poll_is_answered_by_button(party):
     quin = party.seat("quin")
     posts = party.say(quin, "!ask What shall we drink?")
     assert [user for post in posts for user in post.pings].count(quin.id) == 1
     card = party.card(1, "Poll")
     assert card.buttons == ["tea", "strong coffee"]
+    assert ["What shall we drink?"] in [post.quoted for post in posts]
     assert "strong coffee" in words(party.click(quin, card, "strong coffee"))
     assert party.records[-1].effects[0].options == ("strong coffee",)
 
@@ -137,6 +198,7 @@ def test_what_only_reads_is_answered_where_it_was_asked_and_not_logged(party):
     count = len(party.records)
     for question, expected in {
         "help": "!recite",
+        "help show": "!show [VIEW",
         "status": "rae",
         "show rae": "coins",
         "rules 3": "Players are polite.",

@@ -77,6 +77,20 @@ def test_a_game_with_only_ci_takes_moves_from_the_history_once(channel):
     game.assert_sound()
 
 
+def test_a_mention_and_a_reply_to_an_old_message_are_found_in_the_history(channel):
+    chat, bob = channel.chat, channel.link("bob")
+    old = channel.sync()[-1]
+    channel.game.wait(2 * DAY)
+    channel.say(bob, "Good morning.")
+    channel.sync()
+    # Discord offers the bot's role under the same name.
+    channel.say(bob, f"{getattr(chat, 'bot_role', chat.bot).mention} act one")
+    channel.say(bob, "!act two", under=old)
+    channel.say(bob, "!act three\nand more")
+    assert channel.sync()[-1].to == bob.id
+    assert channel.sync() == [] and channel.acts() == ["one", "two", "three"]
+
+
 def test_someone_who_plays_from_chat_and_the_forge_has_one_vote(channel):
     game, bob = channel.game, channel.link("bob")
     pull = game.hub.open_pull("ann", {"proposals/a.md": "## Enact Tea\n\nTea is at four.\n"})

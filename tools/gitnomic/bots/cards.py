@@ -33,6 +33,8 @@ class Card(Struct, frozen=True, omit_defaults=True):
     # As much of the preview as fits, and the changes and the rules that it is of.
     body: tuple[Part, ...] = ()
     basis: str = ""
+    # The message that last called its voters, who may well answer there.
+    call: int = 0
 
 
 class Deck(Struct):
@@ -78,6 +80,10 @@ class Cards:
             self.voice.attach(To(under=card.position), name, as_text(whole), whole)
             card = replace(card, attached=_hash(whole))
         self._note(self.deck.proposals, number, card)
+
+    def note_call(self, number: int, position: int) -> None:
+        if position and (card := self.deck.proposals.get(number)):
+            self._note(self.deck.proposals, number, replace(card, call=position))
 
     def of_poll(self, scene: Scene, poll: Poll) -> None:
         page = next(pages(standing.of_poll(scene, poll), scene.service.size, scene.service.room))

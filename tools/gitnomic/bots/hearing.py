@@ -6,23 +6,20 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from gitnomic.bots import lines as reading
-from gitnomic.bots import origins, presses
+from gitnomic.bots import origins, presses, sorting
 from gitnomic.bots.scene import Scene
 from gitnomic.chat.channel import Rejected
 from gitnomic.chat.service import Attached, Heard
-from gitnomic.engine import parser, queries
-from gitnomic.engine.commands import KERNEL_VERBS
+from gitnomic.engine import parser
 from gitnomic.formats import proposing
-from gitnomic.formats.commands import CommandLine, split_command, verb_of
+from gitnomic.formats.commands import CommandLine, split_command
 from gitnomic.formats.text import clean, decode
 from gitnomic.model import limits
 from gitnomic.model.identity import Identity
-from gitnomic.model.problem import Invalid
+from gitnomic.model.problem import Invalid, closest
 from gitnomic.model.values import composed
 from gitnomic.play.messages import Message
 
-# The bot answers these itself, unless a rule has a command of that name.
-OWN_VERBS = ("status", "show", "rules", "web")
 STATUS = "/status"
 
 _MOST_QUESTIONS = 3
@@ -30,7 +27,8 @@ _MOST_QUESTIONS = 3
 _OVERFLOW = "message.txt"
 _EDITED = "This message was edited before the bot read it. Please say it again, in a new one."
 _REVISED = "The proposal has changed since that button was shown. Read it, and vote again."
-_ONE_TEXT = "Give one proposal at a time: either one file, or one block."
+_ONE_TEXT = "Give one proposal at a time: either one file, or the text after !propose."
+_UNREAD = "Your file was not read. Only `!propose` takes one."
 _FULL = (
     "That fills the form, so its end may have been cut off. "
     "Save it as a file, and attach that to a message that says !propose."
@@ -39,11 +37,12 @@ _FULL = (
 
 @dataclass(frozen=True)
 class Understood:
-    """Talk has neither `moves` nor `questions`. A question changes nothing, and is not logged."""
+    """Talk has only a sender. Questions are not logged, and `notes` are for the sender alone."""
 
     sender: Identity
     moves: Message | None = None
     questions: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 def form_for(heard: Heard) -> str:
@@ -73,17 +72,21 @@ def understand(
         sender = Identity(_name(scene, heard.user), service.name, heard.user)
     if is_known or asks_for_a_seat:
         lines = [_with_file(scene, line, heard.files) for line in lines]
-    questions = [line.text for line in lines if _is_question(scene, line)]
-    moves = _meant(scene, [line for line in lines if not _is_question(scene, line)])
-    if not (is_known or asks_for_a_seat):
+    found = sorting.sort(scene, lines)
+    moves, questions, notes = found.moves, found.questions, found.notes
+    if is_known or asks_for_a_seat:
+        questions += [f"/{verb}" for verb in found.unknown]
+        is_unread = heard.text and heard.files and not any(line.attachment for line in moves)
+        notes += [_UNREAD] if is_unread and any(scene.free_text(m.text) for m in moves) else []
+    else:
         # The table would not answer. Other bots in the channel have commands too.
-        verbs = {*KERNEL_VERBS, *(form.signature.verb for form in scene.forms)} if moves else ()
-        questions += [STATUS] if any(verb_of(line.text) in verbs for line in moves) else []
-        moves = []
+        is_ours = any(closest(verb, scene.verbs, 0.85) for verb in found.unknown)
+        questions += [STATUS] if is_ours or any(m.text.startswith("/") for m in moves) else []
+        moves, notes = [], []
     origin, time = origins.of(service.name, heard), int(heard.time)
     message = Message(sender, tuple(moves), origin, time, about, overheard=True, doubt=doubt)
-    asked = tuple(dict.fromkeys(questions))[:_MOST_QUESTIONS]
-    return Understood(sender, message if moves else None, asked)
+    asked, noted = (tuple(dict.fromkeys(each))[:_MOST_QUESTIONS] for each in (questions, notes))
+    return Understood(sender, message if moves else None, asked, noted)
 
 
 def _lines(scene: Scene, heard: Heard, is_known: bool) -> tuple[list[CommandLine], str]:
@@ -139,12 +142,15 @@ def _with_file(scene: Scene, line: CommandLine, files: tuple[Attached, ...]) -> 
     if files[1:] or line.attachment:
         return replace(line, attachment="", withheld=_ONE_TEXT)
     try:
-        return replace(line, attachment=_text_of(scene, files[0]))
+        text = _text_of(scene, files[0])
     except Invalid as invalid:
         problem = invalid.problems[0]
         return replace(line, withheld=f"The file cannot be read: {problem.message}. {problem.hint}")
     except Rejected as refusal:
         return replace(line, withheld=f"The file cannot be fetched: {refusal}.")
+    if files[0].name == _OVERFLOW and text.lstrip().startswith("```"):
+        return reading.lines_of(f"{line.text}\n{text}")[0]
+    return replace(line, attachment=text)
 
 
 def _text_of(scene: Scene, file: Attached) -> str:
@@ -152,16 +158,3 @@ def _text_of(scene: Scene, file: Attached) -> str:
     if file.size > 2 * limits.PROPOSAL_BYTES + 2:
         raise Rejected(f"a proposal may be at most {limits.size_text(limits.PROPOSAL_BYTES)}")
     return decode(scene.service.download(file), file.name)
-
-
-def _is_question(scene: Scene, line: CommandLine) -> bool:
-    verb = verb_of(line.text)
-    if verb in OWN_VERBS:
-        return not any(form.rule and form.signature.verb == verb for form in scene.forms)
-    return parser.only_reads(line.text) or reading.wants_a_block(line)
-
-
-def _meant(scene: Scene, lines: list[CommandLine]) -> list[CommandLine]:
-    texts = [composed(line.text) for line in lines]
-    meant = scene.engine.ask(queries.are_commands, scene.game, texts) if lines else []
-    return [line for line, is_meant in zip(lines, meant, strict=True) if is_meant]

@@ -16,9 +16,12 @@ BOT = "\U000f0000"
 _FENCE = re.compile(r"`{3,}")
 # Slack has no languages, so any other first word is the text's own.
 _LANGUAGE = re.compile(r"(?:md|markdown|te?xt|plaintext|diff|ya?ml)? *\n", re.I)
-_EXCLAIMED = re.compile(r"!(?=@|[^\W\d_])")
+# A phone puts a space after it.
+_EXCLAIMED = re.compile(r"! ?(?=@|[^\W\d_])")
 # A client puts a space after each mention that it completes.
-_PADDED = re.compile(r"(@[\w.-]+) (?=[-+–—]+$)")
+_PADDED = re.compile(r"(@[\w.-]+) (?=[-+–—]+$|\+\+)")
+_DASHED = re.compile("[–—]")
+_MOST_WORDS = 100
 _IN_DOUBT = "It is not clear where the block after !propose ends. Attach the proposal as a file."
 
 
@@ -36,11 +39,21 @@ def lines_of(text: str) -> list[CommandLine]:
                 is_attachable = False
                 continue
         if fence and (closing := text.find(fence[0], fence.end())) >= 0:
+            end = _end_of_line(text, closing)
             if is_attachable:
                 found[-1] = replace(found[-1], attachment=_inside(text[fence.end() : closing]))
-            is_attachable, end = False, _end_of_line(text, closing)
+                # With the fence before them, these words are only talk.
+                if text[closing:end].strip("` "):
+                    found.append(CommandLine(text[closing:end], len(found) + 1))
+            is_attachable = False
         at = end + 1
     return found
+
+
+def words_of(line: CommandLine) -> list[str]:
+    """Those of a line of talk. A long dash there is punctuation, and so ends them."""
+    words = [] if verb_of(line.text) else _DASHED.split(line.text)[0].split()[:_MOST_WORDS]
+    return [word.rstrip(".,!") or word for word in words]
 
 
 def wants_a_block(line: CommandLine) -> bool:
@@ -55,8 +68,9 @@ def _command(words: str) -> str:
     if words.startswith(BOT):
         words = words.removeprefix(BOT).lstrip(" :,") or "status"
         words = words if words.startswith(("!", "/", "@")) else f"/{words}"
-    if _EXCLAIMED.match(words):
-        words = words[1:] if words[1] == "@" else f"/{words[1:]}"
+    if mark := _EXCLAIMED.match(words):
+        words = words[mark.end() :]
+        words = words if words[0] == "@" else f"/{words}"
     return _PADDED.sub(r"\1", words.replace(BOT, "@nomic"))
 
 

@@ -1,21 +1,22 @@
 """Answering what only reads the game."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from gitnomic.bots import presses
 from gitnomic.bots.presses import Press
 from gitnomic.bots.scene import Scene
+from gitnomic.bots.sorting import OWN_VERBS
 from gitnomic.bots.voice import Reply
 from gitnomic.bots.wording import news, standing, words
 from gitnomic.bots.wording.preview import preview
 from gitnomic.chat.letters import Letter, Part, block, code, line, link, quote, strong
-from gitnomic.engine import books, queries
+from gitnomic.engine import books, parser, queries
 from gitnomic.formats.commands import split_command
 from gitnomic.model.display import TablePanel, View
 from gitnomic.model.effects import Said
 from gitnomic.model.identity import Identity
-from gitnomic.model.problem import Invalid, Problem
+from gitnomic.model.problem import Invalid, Problem, closest
 from gitnomic.play import reading
 from gitnomic.play.messages import Message
 from gitnomic.play.showing import duties_of, views_named
@@ -56,7 +57,11 @@ def answer(
                 return Reply(
                     Letter(tuple(words.sentences(_PROPOSING)), presses.buttons(form)), True
                 )
-        return _read(scene, sender, question)
+            case "help" if (asked := rest.lstrip("!/").casefold()) in {*OWN_VERBS} - scene.verbs:
+                return Reply(Letter(_own_help(r for r in _OWN if r[0].startswith(f"/{asked}"))))
+        if parser.only_reads(question):
+            return _read(scene, sender, question)
+        return _unknown(scene, sender, verb)
     except Invalid as invalid:
         return Reply(Letter(tuple(words.problems(invalid.problems))), is_private=True)
 
@@ -67,8 +72,24 @@ def _read(scene: Scene, sender: Identity, question: str) -> Reply:
         return Reply(Letter(tuple(news.refusal(record))), is_private=True)
     parts = [part for e in record.effects if isinstance(e, Said) for part in words.said(e)]
     if split_command(question) == ("help", ""):
-        parts += words.panel(TablePanel(("Command", "What it does"), _OWN, title="In chat"))
+        parts += _own_help(_OWN)
     return Reply(Letter(tuple(parts)))
+
+
+def _own_help(rows: Iterable[tuple[str, str]]) -> tuple[Part, ...]:
+    return tuple(words.panel(TablePanel(("Command", "What it does"), (*rows,), title="In chat")))
+
+
+def _unknown(scene: Scene, sender: Identity, verb: str) -> Reply:
+    if verb in scene.verbs:
+        return privately([f"`/{verb}` has only just become a command. Please say that again."])
+    if (meant := closest(verb, {*scene.verbs, *OWN_VERBS})) in OWN_VERBS:
+        return privately([f"`/{verb}` is not a command. Did you mean `/{meant}`?"])
+    return _read(scene, sender, f"/{verb}")
+
+
+def privately(texts: Iterable[str]) -> Reply:
+    return Reply(Letter(tuple(part for text in texts for part in words.sentences(text))), True)
 
 
 def _status(scene: Scene, sender: Identity) -> Reply:
@@ -115,11 +136,10 @@ def _view(view: View) -> Iterator[Part]:
 def _show(scene: Scene, root: Path, name: str) -> Reply:
     game = scene.game
     if name.isdecimal() and len(name) < 10 and not game.seat(name):
-        if int(name) > game.last_number:
-            raise Invalid(
-                Problem(f"there is no proposal {name}", hint="/tally lists the open ones.")
-            )
-        proposal = reading.proposal_numbered(root, game, int(name))
+        try:
+            proposal = reading.proposal_numbered(root, game, int(name))
+        except Invalid:
+            return privately([f"There is no proposal {name}. `/tally` lists the open ones."])
         shown = (standing.heading(proposal), *preview(scene.engine, game, proposal))
         foot = standing.of_proposal(scene, proposal, with_tally=True)
         return Reply(Letter((*shown, *foot), standing.ballots(scene, proposal)))

@@ -5,6 +5,8 @@ from functools import cached_property
 
 from gitnomic.chat.service import Service
 from gitnomic.engine import queries
+from gitnomic.engine.commands import KERNEL_VERBS
+from gitnomic.formats.commands import split_command, verb_of
 from gitnomic.formats.usage import Form
 from gitnomic.model.config import Config
 from gitnomic.model.game import Game, Seat
@@ -28,6 +30,24 @@ class Scene:
     @cached_property
     def forms(self) -> list[Form]:
         return self.engine.ask(queries.forms, self.game)
+
+    @cached_property
+    def verbs(self) -> set[str]:
+        named = (form.signature for form in self.forms if not form.signature.regex)
+        return {*KERNEL_VERBS, *(signature.verb for signature in named)}
+
+    def free_text(self, command: str) -> str:
+        """The end of a command, where that is the player's own words."""
+        verb, rest = verb_of(command), split_command(command)[1]
+        if reason := rest.partition(" because ")[2]:
+            return reason
+        for slots in (form.signature.slots for form in self.forms if form.signature.verb == verb):
+            words = rest.split(None, len(slots) - 1)
+            if slots and slots[-1].type == "text" and len(words) == len(slots):
+                pairs = zip(slots, words, strict=True)
+                if all(word.casefold() in slot.choices for slot, word in pairs if slot.choices):
+                    return words[-1]
+        return ""
 
     @cached_property
     def table(self) -> Table:

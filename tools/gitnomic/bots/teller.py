@@ -12,7 +12,7 @@ from gitnomic.bots.wording import news
 from gitnomic.chat.letters import Letter, line
 from gitnomic.chat.service import To
 from gitnomic.formats.text import plural
-from gitnomic.model.effects import PollClosed, PollOpened, Said
+from gitnomic.model.effects import Opened, PollClosed, PollOpened, Said
 from gitnomic.model.poll import Poll
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.record import Record
@@ -74,7 +74,10 @@ class Teller:
             is_late = not scene.is_live or self.now() - given.time > LATE
             to = To(given.identity.partition(":")[2], is_late=is_late)
             self.voice.say(to, Letter(tuple(news.refusal(record))))
-        self.voice.say(To(), news.for_the_channel(scene, record, is_typed_here))
+        position = self.voice.say(To(), news.for_the_channel(scene, record, is_typed_here))
+        opened = {e.proposal.number for e in record.effects if isinstance(e, Opened)}
+        if len(opened) == 1:
+            self.cards.note_call(opened.pop(), position)
 
     def _refresh(
         self, scene: Scene, proposals: dict[int, Proposal], polls: dict[int, Poll]

@@ -57,7 +57,7 @@ class Visit:
         self._read, patiently = {}, self._voice.patiently
         read: dict[int, hearing.Understood | None] = {}
         requests, joining = list[Request](), set[str]()
-        for heard in patiently(lambda: self.service.history(self.progress.heard)):
+        for heard in patiently(lambda: self.service.history(self.progress.heard, ())):
             if int(heard.time) > until:
                 break
             found = (
@@ -93,8 +93,11 @@ class Visit:
         """All that was heard has been played, so only its questions are left."""
         for position, found in self._read.items():
             if found:
+                asker = To(found.sender.id, is_late=True)
+                if found.notes:
+                    self._voice.reply(asker, questions.privately(found.notes))
                 for question in found.questions:
                     reply = questions.answer(scene, self._root, found.sender, question)
-                    self._voice.reply(To(found.sender.id, is_late=True), reply)
+                    self._voice.reply(asker, reply)
             self.progress.heard = position
         self._read = {}

@@ -32,19 +32,20 @@ class Voice:
     patiently: Callable[..., Any]
     warn: Callable[[str], None]
 
-    def say(self, to: To, letter: Letter) -> None:
+    def say(self, to: To, letter: Letter) -> int:
+        """Gives the position of the last message, if there is one."""
         found = list(
             islice(pages(letter.parts, self.service.size, self.service.room), _MOST_PAGES + 1)
         )
         if len(found) <= _MOST_PAGES:
-            for page in found:
-                self.send(to, Letter(tuple(page), letter.buttons if page is found[-1] else ()))
-            return
+            for page in found[:-1]:
+                self.send(to, Letter(tuple(page)))
+            return self.send(to, Letter(tuple(found[-1]), letter.buttons)) if found else 0
         self.send(to, Letter(tuple(found[0])))
         self.attach(to, "message.txt", as_text(letter.parts), letter.parts, sent=1)
         # Whoever is called is named last, and must be pinged all the same.
         calls = [part for part in letter.parts if Letter((part,)).pings]
-        self.say(
+        return self.say(
             to,
             Letter((line("That was long, so the whole of it is above."), *calls), letter.buttons),
         )

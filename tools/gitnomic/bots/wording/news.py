@@ -12,6 +12,7 @@ from gitnomic.chat.letters import Button, Letter, Part, Span, line, strong
 from gitnomic.formats import proposing
 from gitnomic.formats.commands import verb_of
 from gitnomic.model.effects import Said
+from gitnomic.model.inputs import Command
 from gitnomic.model.problem import Problem
 from gitnomic.model.record import Record
 from gitnomic.play.answers import Result, records_of
@@ -29,6 +30,7 @@ def for_the_channel(scene: Scene, record: Record, is_typed_here: bool) -> Letter
     spoken = [effect for effect in record.effects if isinstance(effect, Said)]
     called = [name for said in spoken for name in said.to]
     parts: list[Part] = []
+    own = scene.free_text(move.text) if isinstance(move := record.input.move, Command) else ""
     for said in spoken:
         if said.headline and said.headline.event == "made":
             proposal = scene.game.proposals.get(said.headline.proposal)
@@ -37,7 +39,7 @@ def for_the_channel(scene: Scene, record: Record, is_typed_here: bool) -> Letter
                 parts.append(line(f"Please vote on proposal {said.headline.proposal}."))
                 called += uncalled
         elif is_typed_here or said.tone != "reply":
-            parts += words.said(said)
+            parts += words.said(said, own)
     if record.dice and parts:
         seed = record.dice.seed
         source = f"round {seed.round} of the beacon" if seed.round else f"{seed.source} dice"

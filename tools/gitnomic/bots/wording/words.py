@@ -38,10 +38,17 @@ def sentences(text: str) -> list[Part]:
     return [block(text)]
 
 
-def said(effect: Said) -> Iterator[Part]:
+def said(effect: Said, own: str = "") -> Iterator[Part]:
+    """`own` are the words of whoever moved. Where a rule repeats them, they are set apart."""
     yield line(strong(effect.title))
     # These are mostly a player's own words.
-    yield from [quote(effect.text)] if effect.tone in ("act", "ruling") else sentences(effect.text)
+    if effect.tone in ("act", "ruling"):
+        yield quote(effect.text)
+    elif " " in own and own in effect.text and "\n" not in effect.text.strip():
+        before, _, after = effect.text.partition(own)
+        yield from (*sentences(before.rstrip(' "“')), quote(own), *sentences(after.lstrip('"”. ')))
+    else:
+        yield from sentences(effect.text)
     for shown in effect.panels:
         yield from panel(shown)
 
@@ -92,6 +99,7 @@ def _table(columns: Sequence[str], rows: list[list[str]]) -> Iterator[Part]:
         yield block("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
         return
     for first, *rest in cells[1:]:
-        # The second column is what the first stands for, and needs no heading.
-        named = [f"{h}: {text}" for h, text in zip(columns[2:], rest[1:], strict=True) if text]
-        yield line(code(first), " ", *spans(" · ".join(filter(None, [*rest[:1], *named]))))
+        # A sentence needs no heading.
+        pairs = zip(columns[1:], rest, strict=True)
+        named = [text if text.endswith(".") else f"{h}: {text}" for h, text in pairs if text]
+        yield line(code(first), " ", *spans(" · ".join(named)))

@@ -141,6 +141,7 @@ class Clerk:
             parts += news.for_a_tap(result, found.moves.origin) if heard.key else []
             parts += news.warnings(result.warnings)
             is_played = result.ok
+        parts += questions.privately(found.notes).letter.parts
         # A tap that got no answer would look like a fault.
         asked = found.questions or ((hearing.STATUS,) if heard.key and not parts else ())
         if heard.body and not is_played and not credentials.holds_secret(heard.body):
@@ -150,7 +151,7 @@ class Clerk:
         for question in asked:
             reply = questions.answer(bot.scene(), self._root, found.sender, question, self._sign_in)
             self._reply(bot, heard, reply)
-        return not (found.moves or asked)
+        return not (found.moves or asked or parts)
 
     def _understand(self, bot: Bot, heard: Heard) -> Understood:
         """It may need a name or a file from the service, and waits for so long."""

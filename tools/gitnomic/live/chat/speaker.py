@@ -63,10 +63,9 @@ class Speaker:
 
     @property
     def cards(self) -> dict[int, int]:
-        """The number of the proposal that the message at each position shows."""
-        return {
-            card.position: n for n, card in dict(self._page.deck.proposals).items() if card.position
-        }
+        """The number of the proposal that the message at each position is about."""
+        cards = dict(self._page.deck.proposals).items()
+        return {at: number for number, card in cards for at in (card.position, card.call) if at}
 
     def wake(self) -> None:
         self._wake.set()
