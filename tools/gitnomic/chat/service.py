@@ -78,6 +78,9 @@ class Ear(Protocol):
     def connected(self) -> None:
         """Whatever was said while there was no connection is in the history."""
 
+    def dropped(self) -> None:
+        """The events that a service sends again may come before it says that it is back."""
+
     def failed(self, failure: Unavailable) -> None: ...
 
 

@@ -89,6 +89,9 @@ class Gateway(discord.Client):
     async def on_resumed(self) -> None:
         self.ear.connected()
 
+    async def on_disconnect(self) -> None:
+        self.ear.dropped()
+
     async def on_error(self, event: str, /, *args: object, **kwargs: object) -> None:
         logging.getLogger(__name__).exception("An event of Discord's was lost")
 

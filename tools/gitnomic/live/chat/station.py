@@ -61,6 +61,9 @@ class Station:
         self.ailing("listening", None)
         self._wake()
 
+    def dropped(self) -> None:
+        self._connections += 1
+
     def failed(self, failure: Unavailable) -> None:
         self.ailing("listening", failure)
 
