@@ -58,6 +58,7 @@ def _shared(request, tmp_path_factory, runner):
     with service(request.param) as chat:
         game = _open_game(tmp_path_factory.mktemp("chat") / "game", runner, chat)
         with Party(chat, game.root) as party:
+            party.await_topic(1)
             yield party
 
 
@@ -75,6 +76,8 @@ def own_party(chat, tmp_path, runner):
 
         def make(*options, players=("ann", "bob"), **more):
             game = _open_game(tmp_path / "game", runner, chat, players)
-            return stack.enter_context(Party(chat, game.root, *options, **more))
+            party = stack.enter_context(Party(chat, game.root, *options, **more))
+            party.await_topic(1)
+            return party
 
         yield make

@@ -214,6 +214,7 @@ def test_commands_and_views_that_are_voted_in_work_at_once(own_party):
     party = own_party(players=())
     rex = party.seat("rex")
     party.say(rex, "!propose library:board with needs")
+    party.await_topic(2)
     # The board's rule wants a picture with each move, and its refusal gives that.
     [refusal] = party.say(rex, "!place checker A0")
     party.say(rex, f"!place checker A0\n```{refusal.code[-1]}```")
@@ -223,6 +224,7 @@ def test_commands_and_views_that_are_voted_in_work_at_once(own_party):
     # The rule's command comes before the bot's own of that name.
     code = 'def show(player):\n    say("A circus!")\n\naction("/show", show, "Perform.")'
     propose(party, rex, idea("Circus", f"Anyone may perform.\n\n```starlark\n{code}\n```"))
+    party.await_topic(3)
     assert words(party.say(rex, "!show")) == "A circus!"
 
 

@@ -22,8 +22,7 @@ def paste(party, member, rules):
 
 def rules_in_the_topic(party, changes):
     chat = party.chat
-    eventually(lambda: len(chat.topics) >= changes)
-    party.settle()
+    party.await_topic(changes)
     assert len(chat.topics) == changes
     [link] = [word for word in chat.topics[-1].split() if "://" in word]
     [post] = [post for post in chat.posts if post.link == link]

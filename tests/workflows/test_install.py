@@ -8,11 +8,12 @@ from tests.support.games import CHECKOUT
 
 # Some are imported only when they are needed, which the games under act may not reach.
 IMPORT_ALL = """
-import importlib, pkgutil, tomlkit, filelock, git, gitnomic.cli.main, gitnomic.cli.sync
-for name in "referee forges chat beacon play store views engine formats sandbox model".split():
+import importlib, pkgutil, sys, tomlkit, filelock, git, gitnomic.cli.main, gitnomic.cli.sync
+for name in "referee bots forges chat beacon play store views engine formats sandbox model".split():
     package = importlib.import_module(f"gitnomic.{name}")
     for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-        importlib.import_module(module.name)
+        if not any(spared in module.name for spared in sys.argv[1:]):
+            importlib.import_module(module.name)
 """
 
 
@@ -29,4 +30,9 @@ def test_the_referee_installs_at_most_two_fifths_of_the_engine_and_lacks_nothing
     referee = installed(tmp_path / "referee", "requirements-referee.txt")
     assert referee <= 0.4 * installed(tmp_path / "whole", "requirements.txt")
     python = tmp_path / "referee/bin/python"
-    subprocess.run([python, "-B", "-c", IMPORT_ALL], cwd=CHECKOUT / "tools", check=True)
+    # Only a server listens to Slack, and only a game with a Discord bot installs its library.
+    importing = [python, "-B", "-c", IMPORT_ALL, "socket_mode"]
+    subprocess.run([*importing, "discord_app"], cwd=CHECKOUT / "tools", check=True)
+    more = ["pip", "install", "--python", python, "-c", DATA / "requirements.txt", "discord.py"]
+    subprocess.run([act.UV, "--quiet", *more], env=act.OFFLINE, check=True)
+    subprocess.run(importing, cwd=CHECKOUT / "tools", check=True)

@@ -54,6 +54,11 @@ class Party:
     def await_connection(self, before):
         eventually(lambda: self.chat.connections > before and self.chat.is_connected)
 
+    def await_topic(self, changes):
+        """The topic, and the file that it links to, come after the answers to a move."""
+        eventually(lambda: len(self.chat.topics) >= changes)
+        self.settle()
+
     def settle(self):
         """The bot answers in order, so this asks it something and waits for that."""
         mark = f"none-{next(self._count)}-such"
