@@ -9,6 +9,8 @@ from tests.support.chat.party import Party, connect, service, words
 from tests.support.games import Local, rule
 from tests.support.live import eventually
 
+pytestmark = pytest.mark.sweep
+
 IDEA = "!propose\n```# Tea\n\n## Enact Tea\n\nTea is at four.```"
 
 
@@ -74,7 +76,6 @@ def test_a_message_that_the_service_refuses_is_owned_up_to_and_the_rest_go_on(pa
     assert "would not take" in notice.text and "allowed" in after.text
 
 
-@pytest.mark.sweep
 def test_after_a_crash_the_history_is_played_once_and_old_buttons_work(own_party):
     party = own_party()
     chat, late = party.chat, party.chat.member("late")
@@ -113,7 +114,6 @@ def test_after_a_crash_the_history_is_played_once_and_old_buttons_work(own_party
     party.host.assert_sound()
 
 
-@pytest.mark.sweep
 def test_an_outage_or_a_topic_that_must_wait_loses_nothing(own_party):
     party = own_party()
     chat, hob = party.chat, party.seat("hob")
@@ -143,7 +143,6 @@ BRIEF = rule(
 )
 
 
-@pytest.mark.sweep
 def test_both_histories_are_played_in_order_before_a_deadline_passes(tmp_path, runner):
     game = Local.new(tmp_path / "game", runner, None, {"1": BRIEF}, seed=None)
     with service("slack") as slack, service("discord") as discord:

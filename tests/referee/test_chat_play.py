@@ -14,6 +14,8 @@ from tests.support.fake_github.world import git
 from tests.support.hosted import DAY, HALL
 from tests.support.serving import Served
 
+pytestmark = pytest.mark.sweep
+
 IDEA = "!propose\n```# Tea\n\n## Enact Tea\n\nTea is at four.```"
 
 
@@ -206,7 +208,6 @@ def test_a_proposal_and_a_vote_that_are_both_read_late_count(slack):
     assert game.proposal().votes["bob"] == "for"
 
 
-@pytest.mark.sweep
 def test_what_the_forge_will_not_store_is_refused_and_the_rest_is_played(slack):
     game, bob = slack.game, slack.link("bob")
     slack.sync()
