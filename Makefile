@@ -41,6 +41,7 @@ lock: .venv/development
 	$(PIP) install --no-deps --editable .
 	touch $@
 
+# The tests import little of these, so compiling them all would only add to the first run.
 .venv/development: .venv/runtime requirements-dev.txt
-	$(PIP) install -r requirements-dev.txt
+	$(PIP) install --no-compile -r requirements-dev.txt
 	touch $@
