@@ -110,7 +110,8 @@ class Station:
     def first(self) -> Heard | None:
         with self._turn:
             waiting = (*self._said.values(), *self._page.taps.values())
-        return min(waiting, key=lambda heard: (heard.time, heard.position), default=None)
+        # Discord's times are in milliseconds, and a tap reaches the bot later than a message.
+        return min(waiting, key=lambda h: (h.time, bool(h.key), h.position), default=None)
 
     def is_double_click(self, heard: Heard) -> bool:
         last = self._page.presses.get(heard.user)
