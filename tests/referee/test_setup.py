@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from gitnomic.formats.settings import with_settings
 from gitnomic.store.files import read_config
 from tests.support.fake_github.server import FakeGitHub, is_write
 from tests.support.fake_github.world import git
@@ -62,6 +63,11 @@ def test_a_repository_made_from_the_template_needs_one_command(host, tmp_path, m
     assert result.exit_code == 0, result.output
     assert git(hub.origin, "rev-parse", "main^") == before
     assert read_config(tmp_path / "game").chat.slack_channel == "C0EXAMPLE"
+    # Play on another service leaves this one's news to be checked.
+    file = tmp_path / "game/nomic.toml"
+    elsewhere = {"chat.play": True, "chat.news_only": ["slack"]}
+    file.write_text(with_settings(file.read_text(), elsewhere))
+    assert "posts go to C0EXAMPLE" in gitnomic("doctor", folder=file.parent).output
 
 
 def test_a_private_game_is_told_what_it_costs_and_what_its_plan_refuses(hub, tmp_path):

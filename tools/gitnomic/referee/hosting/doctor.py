@@ -71,6 +71,6 @@ def _settings(host: Host, repository: Repository, config: Config, root: Path) ->
     if not config.forge.issue:
         fix = "Set issue = N under [forge] in nomic.toml."
         yield Finding("News", False, "nomic.toml names no issue to post it on", fix)
-    if config.chat.slack_channel and not config.chat.play:
+    if config.chat.slack_channel and "slack" not in config.chat.played:
         detail = f"posts go to {config.chat.slack_channel} if the workflow has its token"
         yield Finding("Slack", None, detail, f"Keep the bot token in the secret {SLACK_TOKEN}.")
