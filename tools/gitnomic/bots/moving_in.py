@@ -2,14 +2,11 @@
 
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from gitnomic.bots.wording import words
 from gitnomic.chat.letters import Letter, line, strong
 from gitnomic.chat.service import Service, To
 from gitnomic.formats import settings
 from gitnomic.model.config import FORMAT, Config
-from gitnomic.model.identity import CHATS
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.play.founding import optional_workflows
 from gitnomic.store.files import read_config, settings_with
@@ -50,8 +47,7 @@ def move_in(root: Path, service: Service, channel: str, time: int) -> None:
     if config.chat.played.get(name) != channel:
         changes[f"chat.{name}_from"] = greeting
     # A channel that has only had news stays so, until its own bot is connected.
-    named = replace(config.chat, play=True, news_only=()).played
-    others = [n for n in CHATS if n != name and n in named and n not in config.chat.played]
+    others = [n for n in config.chat.named if n != name and n not in config.chat.played]
     if others or config.chat.news_only:
         changes["chat.news_only"] = others
     with opened(root) as store:

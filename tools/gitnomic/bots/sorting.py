@@ -1,6 +1,5 @@
 """Telling the moves in a message from its questions and its talk."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
@@ -38,7 +37,8 @@ def sort(scene: Scene, lines: list[CommandLine]) -> Sorted:
             found.questions.append(line.text)
         elif line.text not in meant:
             _in_talk(line, meant, found)
-            found.notes += _cut_off(scene, before) if before else ()
+            if before and scene.free_text(before.text):
+                found.notes.append(_ONE_LINE.format(verb_of(before.text)))
         elif verb and verb not in scene.verbs:
             found.unknown.append(verb)
         else:
@@ -67,8 +67,3 @@ def _in_talk(line: CommandLine, meant: set[str], found: Sorted) -> None:
     first = list(takewhile(moves.__contains__, words))
     found.moves += [replace(line, text=word, attachment="") for word in first]
     found.notes += [_AMONG_WORDS.format(word) for word in words[len(first) :] if word in moves]
-
-
-def _cut_off(scene: Scene, move: CommandLine) -> Iterator[str]:
-    if scene.free_text(move.text):
-        yield _ONE_LINE.format(verb_of(move.text))

@@ -132,8 +132,8 @@ def connect(name: str, channel: str | None) -> None:
     config = read_config(root)
     asking = _Asking(config)
     (_for_slack if name == "slack" else _for_discord)(asking)
-    known = config.chat.slack_channel if name == "slack" else config.chat.discord_channel
-    chosen = chosen or _channel(name, click.prompt(f"{_COPY_LINK} Paste it here", known or None))
+    known = config.chat.named.get(name)
+    chosen = chosen or _channel(name, click.prompt(f"{_COPY_LINK} Paste it here", known))
     with closing(services.service(name, chosen, asking.environ)) as service:
         where = _examined(service, config)
         kept = asking.typed and tokens.keep(name, chosen, asking.typed)

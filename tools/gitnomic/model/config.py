@@ -79,11 +79,16 @@ class ChatConfig(Struct, frozen=True, forbid_unknown_fields=True):
     news_only: tuple[Literal["slack", "discord"], ...] = ()
 
     @property
+    def named(self) -> dict[str, str]:
+        """The channel on each service that has one."""
+        both = {"slack": self.slack_channel, "discord": self.discord_channel}
+        return {name: channel for name, channel in both.items() if channel}
+
+    @property
     def played(self) -> dict[str, str]:
-        """The channel on each service where the game is played."""
-        named = {"slack": self.slack_channel, "discord": self.discord_channel}
-        played = named.keys() - self.news_only if self.play else ()
-        return {name: channel for name, channel in named.items() if channel and name in played}
+        """Those where the game is played."""
+        named = self.named if self.play else {}
+        return {name: channel for name, channel in named.items() if name not in self.news_only}
 
     def start_on(self, service: str) -> int:
         return self.slack_from if service == "slack" else self.discord_from

@@ -65,6 +65,16 @@ class RuleChange:
             return "moves" if "book" in kinds else "retitles"
         return "renumbers" if kinds else "amends"
 
+    @property
+    def recoding(self) -> str:
+        """What stands between the rule's name and "code", if it is recoded."""
+        return {"enacts": "brings", "repeals": "goes, with its"}.get(self.deed, "changes its")
+
+    @property
+    def traits_beyond_heading(self) -> list[Trait]:
+        """The heading of the rule's redline has its number and its title."""
+        return [trait for trait in self.traits if trait.kind not in ("id", "title")]
+
 
 @dataclass(frozen=True)
 class Changes:

@@ -104,12 +104,10 @@ def _mechanics(found: Changes) -> Iterator[str]:
     for change in found.rules:
         name = f"Rule {change.altered.rule.ref}"
         if change.altered.recoded:
-            how = {"enacts": "brings", "repeals": "goes, with its"}.get(change.deed, "changes its")
-            yield f"{name} {how} code."
+            yield f"{name} {change.recoding} code."
         if change.altered.prose_only:
             yield f"{name} changes only its words. The engine goes on running the same code."
-        # The heading of the rule's redline has its number and its title.
-        if traits := [trait for trait in change.traits if trait.kind not in ("id", "title")]:
+        if traits := change.traits_beyond_heading:
             first = 0 if change.altered.before else 1
             sides = ([side or "nothing" for side in trait.shown[first:]] for trait in traits)
             told = (f"{t.label}: {' → '.join(s)}" for t, s in zip(traits, sides, strict=True))

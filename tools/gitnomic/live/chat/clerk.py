@@ -14,7 +14,7 @@ from gitnomic.bots.hearing import Understood
 from gitnomic.bots.scene import Scene
 from gitnomic.bots.teller import LATE
 from gitnomic.bots.voice import Reply
-from gitnomic.bots.wording import news, words
+from gitnomic.bots.wording import news
 from gitnomic.chat.letters import Letter, Part, block, line
 from gitnomic.chat.service import Heard, To
 from gitnomic.engine import schedule
@@ -121,7 +121,7 @@ class Clerk:
         except Exception as error:
             if not isinstance(error, Unavailable):
                 logging.getLogger(__name__).exception("A message in chat failed")
-            self._reply(bot, heard, Reply(Letter(tuple(words.sentences(_FAILED))), is_private=True))
+            self._reply(bot, heard, questions.privately([_FAILED]))
             is_talk = False
         finally:
             self._playing = None

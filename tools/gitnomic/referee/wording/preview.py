@@ -21,7 +21,6 @@ _ROOM = 40_000
 _CONTEXT = 160
 _REDLINE = 6000
 _TAGS = {"removed": "del", "added": "ins"}
-_RECODED = {"amends": "changes its", "enacts": "brings", "repeals": "goes, with its"}
 _SHORTENED = "<em>(cut short)</em>"
 _LIBRARY = "library:"
 _UNPLAYABLE = (
@@ -102,14 +101,13 @@ def _mechanics(found: Changes) -> Iterator[str]:
     for change in found.rules:
         name = f"Rule {plain(change.altered.rule.ref)}"
         if change.altered.recoded:
-            yield f"{name} {_RECODED[change.deed]} **code**."
+            yield f"{name} {change.recoding} **code**."
         if change.altered.prose_only:
             yield (
                 f"{name} changes **only its prose**: the engine goes on running the same code, "
                 'and the rule will be marked "code may lag".'
             )
-        # The heading of the rule's redline has its number and its title.
-        for trait in (t for t in change.traits if t.kind not in ("id", "title")):
+        for trait in change.traits_beyond_heading:
             what = trait.label.removesuffix(trait.name) + (code(trait.name) if trait.name else "")
             was, now = (code(side, 80) if side else "nothing" for side in trait.shown)
             yield f"{name}, {what}: {f'{was} → {now}' if change.altered.before else now}"
