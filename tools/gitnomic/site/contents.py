@@ -18,15 +18,19 @@ from gitnomic.site.pages import (
     rules,
     versions,
 )
-from gitnomic.site.routes import Route, everything
+from gitnomic.site.routes import Job, Route, jobs_of
 from gitnomic.site.source import Source
 
 _ASSETS = Path(__file__).parent / "assets"
 
 
 def contents(source: Source) -> Iterator[Page | File]:
-    yield from everything(routes(source))
-    yield from assets()
+    for job in jobs(source):
+        yield from job()
+
+
+def jobs(source: Source) -> list[Job]:
+    return [*jobs_of(routes(source)), assets]
 
 
 def routes(source: Source) -> Iterator[Route]:

@@ -1,7 +1,6 @@
 """The MkDocs plugin that writes the whole site. MkDocs renders none of the generated pages."""
 
 import logging
-import os
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +16,9 @@ from gitnomic.formats.settings import FILE
 from gitnomic.site import addresses, contents, layout, navigation, own_files, routes
 from gitnomic.site.framing import FIRST, LAST, NAME, Framing
 from gitnomic.site.own_files import SETTINGS
-from gitnomic.site.page import Page
 from gitnomic.site.search import INDEX, Index
 from gitnomic.site.source import Progress, Source, quietly, read_source
+from gitnomic.site.writing import write, write_site
 
 __all__ = ["MARKER", "SETTINGS", "Framing", "Rulebook"]
 
@@ -45,7 +44,7 @@ class Rulebook(Framing):  # type: ignore[no-untyped-call]
 
     @event_priority(FIRST)
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        _write(config, MARKER, b"`gitnomic publish` may replace this folder.\n")
+        write(config.site_dir, MARKER, b"`gitnomic publish` may replace this folder.\n")
 
     @event_priority(LAST)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -76,17 +75,10 @@ class Rulebook(Framing):  # type: ignore[no-untyped-call]
     @event_priority(FIRST)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         """Goes ahead of a host's hook, which then finds every page on the disk."""
-        source, casing = self._source, self.casing
+        source = self._source
         del self._source
-        _write(config, casing.script.address, casing.script.data)
         with self.progress("Writing pages", None) as reached:
-            for count, item in enumerate(contents.contents(source)):
-                if isinstance(item, Page):
-                    html = casing.around(casing.welcoming(item))
-                    _write(config, f"{item.address}index.html", html)
-                else:
-                    _write(config, item.address, item.data)
-                reached(count)
+            write_site(source, self.casing, config.site_dir, reached)
 
     def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Any) -> None:
         try:
@@ -120,10 +112,3 @@ class _Finishing(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         for setting, name in own_files.unpublished(config):
             folder = Path(config.docs_dir).name
             _LOG.warning(f"Config value '{setting}': there is no '{name}' in {folder}/.")
-
-
-def _write(config: MkDocsConfig, address: str, data: bytes) -> None:
-    # A browser asks for an address in UTF-8, whatever the locale here.
-    path = Path(config.site_dir, os.fsdecode(address.encode()))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(data)

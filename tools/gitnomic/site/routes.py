@@ -2,29 +2,42 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from functools import partial
+from typing import Generic, Protocol, TypeAlias, TypeVar
 
 from gitnomic.site import addresses
 from gitnomic.site.page import File, Leaf, Page, leaf_at, leaves, number_in
 
 T = TypeVar("T")
 
+# Draws a small part of the site. It needs no other job to have gone first, in any process.
+Job: TypeAlias = Callable[[], Iterable[Page | File]]
+
 
 class Route(Protocol):
     """Making one must be cheap, since a single page is looked for along many."""
 
-    def __iter__(self) -> Iterator[Page | File]: ...
+    def jobs(self) -> Iterator[Job]: ...
 
     def at(self, address: str) -> Page | File | None: ...
 
 
-def everything(routes: Iterable[Route]) -> Iterator[Page | File]:
+def jobs_of(routes: Iterable[Route]) -> Iterator[Job]:
     for route in routes:
-        yield from route
+        yield from route.jobs()
+
+
+def everything(routes: Iterable[Route]) -> Iterator[Page | File]:
+    for job in jobs_of(routes):
+        yield from job()
 
 
 def find(routes: Iterable[Route], address: str) -> Page | File | None:
     return next(filter(None, (route.at(address) for route in routes)), None)
+
+
+def _alone(draw: Callable[[T], Page], subject: T) -> list[Page]:
+    return [draw(subject)]
 
 
 @dataclass(frozen=True)
@@ -32,8 +45,8 @@ class One:
     address: str
     draw: Callable[[], Page | File]
 
-    def __iter__(self) -> Iterator[Page | File]:
-        yield self.draw()
+    def jobs(self) -> Iterator[Job]:
+        yield lambda: [self.draw()]
 
     def at(self, address: str) -> Page | File | None:
         return self.draw() if address == self.address else None
@@ -50,9 +63,10 @@ class Paged(Generic[T]):
     folder: str = "page"
     has_front: bool = True
 
-    def __iter__(self) -> Iterator[Page | File]:
-        found = leaves(self.items, self.front, self.size, self.folder)
-        return (self.draw(leaf) for leaf in found if leaf.number or self.has_front)
+    def jobs(self) -> Iterator[Job]:
+        for leaf in leaves(self.items, self.front, self.size, self.folder):
+            if leaf.number or self.has_front:
+                yield partial(_alone, self.draw, leaf)
 
     def at(self, address: str) -> Page | File | None:
         leaf = leaf_at(address, self.items, self.front, self.size, self.folder)
@@ -70,8 +84,8 @@ class Within:
     folder: str
     routes: Callable[[], Iterable[Route]]
 
-    def __iter__(self) -> Iterator[Page | File]:
-        return everything(self.routes())
+    def jobs(self) -> Iterator[Job]:
+        return jobs_of(self.routes())
 
     def at(self, address: str) -> Page | File | None:
         return find(self.routes(), address) if address.startswith(self.folder) else None
@@ -85,8 +99,8 @@ class Numbered:
     numbers: Collection[int]
     draw: Callable[[int], Page]
 
-    def __iter__(self) -> Iterator[Page | File]:
-        return map(self.draw, self.numbers)
+    def jobs(self) -> Iterator[Job]:
+        return (partial(_alone, self.draw, number) for number in self.numbers)
 
     def at(self, address: str) -> Page | File | None:
         number = number_in(address, self.folder)
@@ -101,8 +115,8 @@ class Named:
     names: Collection[str]
     routes: Callable[[str], Iterable[Route]]
 
-    def __iter__(self) -> Iterator[Page | File]:
-        return everything(route for name in self.names for route in self.routes(name))
+    def jobs(self) -> Iterator[Job]:
+        return jobs_of(route for name in self.names for route in self.routes(name))
 
     def at(self, address: str) -> Page | File | None:
         if not address.startswith(self.folder):

@@ -7,6 +7,7 @@ that lead to each of the next two hundred.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import msgspec
 
@@ -16,12 +17,14 @@ from gitnomic.model.rule import Rule
 from gitnomic.site import addresses, prose
 from gitnomic.site.drawing import draw
 from gitnomic.site.page import File, Leaf, Page, number_in
-from gitnomic.site.routes import One, Paged, Route, everything
+from gitnomic.site.routes import Job, One, Paged, Route, everything
 from gitnomic.site.source import Source
 from gitnomic.views.episodes import Version
 from gitnomic.views.rulebook import by_book
 
 _VOLUME = 200
+# A job begins by drawing every rule, which is as much work as a volume.
+_VOLUMES_IN_A_JOB = 4
 _VOLUMES = "versions/volumes/"
 _INDEX = "versions/index.json"
 CHANGES = Page(
@@ -129,8 +132,10 @@ class _Versions:
 
     source: Source
 
-    def __iter__(self) -> Iterator[Page | File]:
-        return _from(self.source, 0, len(self.source.past.versions))
+    def jobs(self) -> Iterator[Job]:
+        count = _VOLUME * _VOLUMES_IN_A_JOB
+        for start in range(0, len(self.source.past.versions), count):
+            yield partial(_from, self.source, start, count)
 
     def at(self, address: str) -> Page | File | None:
         versions = self.source.past.versions
