@@ -1,5 +1,6 @@
 """Where things are, from the top of the site and on the forge."""
 
+import re
 from urllib.parse import quote, urlsplit
 
 from markupsafe import Markup
@@ -11,10 +12,16 @@ from gitnomic.store.repo import MAIN
 TOP = "<top>"
 # How many a page holds, which settles each one's address.
 EVENTS = 200
+# Few addresses have anything to quote, and looking is much quicker than quoting.
+_UNUSUAL = re.compile(r"[^\w./#?=~:-]", re.ASCII)
+
+
+def url(address: str) -> str:
+    return TOP + (quote(address, safe="/#?=~:") if _UNUSUAL.search(address) else address)
 
 
 def href(address: str) -> Markup:
-    return Markup(TOP + quote(address, safe="/#?=~:"))
+    return Markup(url(address))
 
 
 def _folder(name: str) -> str:

@@ -13,11 +13,11 @@ from mkdocs.structure.toc import AnchorLink
 from gitnomic.formats.text import clean
 from gitnomic.site import layout, navigation
 from gitnomic.site.addresses import TOP
+from gitnomic.site.cleaning import cleaned
 from gitnomic.site.layout import SLOT, slot
 from gitnomic.site.navigation import TABS, Entry
 from gitnomic.site.page import File, Page
 
-_PLAIN = bytes([*b"\t\n", *range(32, 127)])
 _LAYOUT = re.compile(r"\s*\n\s*")
 
 
@@ -85,8 +85,8 @@ class Casing:
             "tabs": tabs,
             "menu": self._menu,
             "footer": self._footer,
-            "body": page.body if own else _cleaned(page.body),
-            "outline": _sidebar(section + _cleaned(_outline(page))),
+            "body": page.body if own else cleaned(page.body),
+            "outline": _sidebar(section + cleaned(_outline(page))),
             "scripts": "".join(
                 f'<script type="module" src="{TOP}assets/gitnomic/{name}"></script>'
                 for name in page.scripts
@@ -110,13 +110,6 @@ def _headings(toc: Iterable[AnchorLink]) -> Iterator[tuple[str, str]]:
         if 1 < heading.level < 4:
             yield heading.id, unescape(heading.title)
         yield from _headings(heading.children)
-
-
-def _cleaned(html: str) -> str:
-    """`clean` is slow on a long page, so it is first tried on the few unusual characters."""
-    data = html.encode(errors="surrogatepass")
-    unusual = data.translate(None, _PLAIN).decode(errors="surrogatepass")
-    return html if clean(unusual) == unusual else clean(html)
 
 
 def _outline(page: Page) -> str:

@@ -17,6 +17,7 @@ from gitnomic.model import clock, display, values
 from gitnomic.model.values import MISSING, Json
 from gitnomic.site import addresses, chart, fragments, grid, prose, redlines
 from gitnomic.site.source import Source
+from gitnomic.site.templating import Templates
 from gitnomic.views import examples, failures, json_output, narration, scores, tables
 from gitnomic.views.rulebook import rule_name
 
@@ -47,7 +48,7 @@ def when(time: int, exact: bool = False) -> Markup:
 
 
 def link(address: str, words: object) -> Markup:
-    return Markup(f'<a href="{addresses.href(address)}">{escape(words)}</a>')
+    return Markup(f'<a href="{addresses.url(address)}">{escape(words)!s}</a>')
 
 
 @lru_cache(maxsize=4096)
@@ -99,7 +100,7 @@ def _template(name: str) -> str:
 
 @cache
 def environment() -> Environment:
-    found = Environment(
+    found = Templates(
         loader=FunctionLoader(_template),
         autoescape=True,
         undefined=StrictUndefined,

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from html import escape
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
@@ -14,14 +13,9 @@ from gitnomic.formats import examples
 from gitnomic.formats.parts import label_of
 from gitnomic.model.rule import MAIN, Rule, fill, slug
 from gitnomic.site import addresses
+from gitnomic.site.tokens import MARKDOWN, tokens_of
 from gitnomic.views.citations import Citation, Names, citations
 
-# An image would call another host, and a link's definition would hide words from the voters.
-MARKDOWN = (
-    MarkdownIt("commonmark", {"html": False})
-    .enable(["table", "strikethrough"])
-    .disable(["image", "reference"])
-)
 _OPENING_SETTING = re.compile(r"(?m)^(?=\{\{)")
 _OUTSIDE = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _MARK = '<a class="gn-mark" href="'
@@ -59,6 +53,10 @@ def of_rule(rule: Rule) -> str:
 
 def linked(text: str, context: Context) -> Markup:
     """Plain text, with its citations as links."""
+    return Markup(_linked(text, context))
+
+
+def _linked(text: str, context: Context) -> str:
     pieces, at = [], 0
     for found in context.citations(text):
         target = found.target
@@ -66,10 +64,10 @@ def linked(text: str, context: Context) -> Markup:
         words = escape(text[found.start : found.end])
         pieces += [
             escape(text[at : found.start]),
-            f'<a href="{addresses.href(address)}">{words}</a>',
+            f'<a href="{addresses.url(address)}">{words}</a>',
         ]
         at = found.end
-    return Markup("".join(pieces) + escape(text[at:]))
+    return "".join(pieces) + escape(text[at:])
 
 
 def render(text: str, context: Context, top: int = 2, anchors: str | None = None) -> Prose:
@@ -77,7 +75,7 @@ def render(text: str, context: Context, top: int = 2, anchors: str | None = None
 
     Where that is nothing, the text has its page to itself, and its examples are unfolded.
     """
-    tokens = MARKDOWN.parse(text)
+    tokens = tokens_of(text)
     prose = Prose()
     headings = [token for token in tokens if token.type in ("heading_open", "heading_close")]
     levels = sorted({token.tag for token in headings})
@@ -101,7 +99,7 @@ def render(text: str, context: Context, top: int = 2, anchors: str | None = None
 def leading_to(html: Markup, anchors: str, lasting: str) -> Markup:
     """Has each paragraph's mark lead to its lasting address, which begins as given."""
     return Markup(
-        str(html).replace(f"{_MARK}#{escape(anchors)}", _MARK + str(addresses.href(lasting)))
+        str(html).replace(f"{_MARK}#{escape(anchors)}", _MARK + addresses.url(lasting))
     )
 
 
@@ -183,7 +181,7 @@ def _annotate(inlines: list[Token], context: Context) -> None:
         text, pieces, at = token.content, [], 0
 
         def written(words: str, in_link: bool = in_link) -> str:
-            return escape(words) if in_link else str(linked(words, context))
+            return escape(words) if in_link else _linked(words, context)
 
         while comment and comment[0] < offset + len(text):
             start, end = max(comment[0] - offset, 0), min(comment[1] - offset, len(text))

@@ -11,7 +11,7 @@ from html import escape
 
 from markdown_it.token import Token
 
-from gitnomic.site.prose import MARKDOWN
+from gitnomic.site.tokens import MARKDOWN
 
 _TAGS = ("b", "i", "s", "code")
 _STYLES = {"strong": 1, "heading": 1, "th": 1, "em": 2, "s": 4}

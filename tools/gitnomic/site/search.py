@@ -104,4 +104,4 @@ def _words(page: Page) -> _Words:
     title = escape(clean(page.title), quote=False)
     paragraphs = filter(None, map(one_line, words.split("\n\n")))
     text = "".join(f"<p>{escape(part, quote=False)}</p>" for part in paragraphs)
-    return str(addresses.href(page.address)).removeprefix(addresses.TOP), title, text
+    return addresses.url(page.address).removeprefix(addresses.TOP), title, text

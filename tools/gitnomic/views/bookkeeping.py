@@ -60,6 +60,7 @@ def _outcome(proposal: Proposal, record: Record) -> str:
 
 def _enter(past: Chronicle, player: str, row: LedgerRow, during: Round) -> None:
     past.ledgers[player].append(row)
+    past.booked.setdefault(player, set()).add(row.quantity)
     during.moves[row.quantity] += 1
     if during.number > 1 and row.seq == during.seq:
         course = begun_with(row.total, row.quantity, during)

@@ -145,11 +145,17 @@ def _shown(value: Json) -> str:
     return "" if value is MISSING else show(value)
 
 
+def _differ(old: Json, new: Json) -> bool:
+    if isinstance(old, str) or old is new:
+        return bool(old != new)
+    # 1 and true are equal in Python, and are not the same setting.
+    return _shown(old) != _shown(new)
+
+
 def _differences(before: Rule | None, after: Rule) -> list[Trait]:
     old, new = _traits(before or _PLAIN_RULE), _traits(after)
-    pairs = (Trait(*key, old.get(key, MISSING), new.get(key, MISSING)) for key in old | new)
-    # 1 and true are equal in Python, and are not the same setting.
-    traits = [trait for trait in pairs if trait.shown[0] != trait.shown[1]]
+    pairs = ((key, old.get(key, MISSING), new.get(key, MISSING)) for key in old | new)
+    traits = [Trait(*key, was, now) for key, was, now in pairs if _differ(was, now)]
     if before:
         return traits
     return [Trait(t.kind, t.name, MISSING, t.new) for t in traits if t.label not in _IN_ITS_NAME]

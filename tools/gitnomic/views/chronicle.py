@@ -30,6 +30,9 @@ from gitnomic.views.rounds import Round, by_round
 from gitnomic.views.shifts import shifts_of
 from gitnomic.views.stowage import Stowage
 
+# Effects that leave nothing in a chronicle, unless dice were rolled for them.
+_UNTOLD = {e.Voted, e.Counted, e.Polled, e.Scheduled, e.Unscheduled, e.Charged}
+
 
 def chronicle(history: Iterable[tuple[Record, Game]], stowage: Stowage | None = None) -> Chronicle:
     kept = stowage or Stowage()
@@ -48,7 +51,7 @@ def chronicle(history: Iterable[tuple[Record, Game]], stowage: Stowage | None = 
 def extend(past: Chronicle, history: Iterable[tuple[Record, Game]]) -> None:
     """Adds the next records, each with the game after it."""
     for record, game in history:
-        if record.effects:
+        if _is_history(record):
             _note(past, record, game)
         past.game = game
     for number, proposal in past.game.proposals.items():
@@ -66,6 +69,15 @@ def foreseen(past: Chronicle, game: Game) -> None:
     past.versions, past.version_seqs = [Version(0, game.seq, game.time, game.rules)], [game.seq]
     past.version_names = ["0"]
     past.game = past.rounds[-1].game = game
+
+
+def _is_history(record: Record) -> bool:
+    """Most records are votes, and the proposal has those when it closes."""
+    for effect in record.effects:
+        is_reply = isinstance(effect, e.Said) and effect.tone == "reply"
+        if record.dice or not (is_reply or type(effect) in _UNTOLD):
+            return True
+    return False
 
 
 def _note(past: Chronicle, record: Record, game: Game) -> None:

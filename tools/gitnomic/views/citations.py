@@ -12,6 +12,8 @@ _CITATION = re.compile(
     rf"(?<![\w/.-])(?:(?P<word>(?i:rules?|proposals?|props?))\s+#?(?P<named>{_ID})"
     rf"|(?=[\w./-]{{0,120}}\d)(?P<bare>{_ID}))"
 )
+# The first word of any citation has one of these. They are far quicker to look for.
+_SIGN = re.compile(r"[\drRpP](?:(?<=\d)|(?i:ule|rop))")
 _FURTHER = re.compile(rf"(?:,?\s+(?:and|or|to)\s+|,\s*)(?P<named>{_ID})")
 _NUMBER = re.compile(r"(\d{1,9})(?:/\d+)?")
 
@@ -52,7 +54,7 @@ class Names:
 def citations(text: str, names: Names, seq: int, book: str = MAIN) -> Iterator[Citation]:
     """`M-3b`, `Rule 21`, `r625`, `pieces/2`, `Rules 19 and 21` and `Proposal 1910`, in order."""
     at = 0
-    while found := _CITATION.search(text, at):
+    while found := _search(text, at):
         at = found.end()
         if found["bare"]:
             if target := _bare(found["bare"], names, seq, book):
@@ -68,6 +70,12 @@ def citations(text: str, names: Names, seq: int, book: str = MAIN) -> Iterator[C
         if found and found.re is _CITATION:
             # In "the proposal M-2 allows", the second word may be a citation of its own.
             at = found.start("named")
+
+
+def _search(text: str, at: int) -> re.Match[str] | None:
+    if not (sign := _SIGN.search(text, at)):
+        return None
+    return _CITATION.search(text, max(at, text.rfind(" ", at, sign.start())))
 
 
 def _named(word: str, name: str, names: Names, seq: int, book: str) -> str | int | None:

@@ -56,6 +56,8 @@ class Chronicle:
     # By a rule's key, each id that it has had and the judgements that cite it.
     refs: dict[str, dict[str, None]] = field(default_factory=dict)
     judged: dict[str, list[int]] = field(default_factory=dict)
+    # By player, each quantity that is anywhere in their ledger.
+    booked: dict[str, set[str]] = field(default_factory=dict)
     # By round, player and quantity.
     courses: dict[tuple[int, str, str], Course] = field(default_factory=dict)
 

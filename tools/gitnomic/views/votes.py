@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
+
 from gitnomic.model.game import Game
 from gitnomic.model.proposal import Choice, Proposal
 
@@ -12,8 +14,8 @@ Counted = Literal["cast", "author", "silent"]
 Uncounted = Literal["idle", "gone", "excluded"]
 
 
-@dataclass(frozen=True)
-class Vote:
+# A long game has a million of these, and a struct is much quicker to make than a dataclass.
+class Vote(Struct, frozen=True):
     player: str
     choice: Choice | None
     why: Counted | Uncounted
@@ -54,12 +56,15 @@ class VoteStanding:
 
 def standing(game: Game, proposal: Proposal) -> VoteStanding:
     counted, is_open = proposal.votes, proposal.status == "open"
+    spoken = proposal.spoken
 
     def words(name: str) -> tuple[str, str]:
-        cast = proposal.spoken.get(name)
+        cast = spoken.get(name)
         return (cast.said if cast.name else "", cast.reason) if cast else ("", "")
 
     def of_voter(name: str) -> Vote:
+        if name not in counted and name not in spoken:
+            return Vote(name, None, "silent")
         why: Counted = "cast" if name in proposal.ballots else "author"
         return Vote(name, counted.get(name), why if name in counted else "silent", *words(name))
 

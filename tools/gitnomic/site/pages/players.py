@@ -57,8 +57,7 @@ def _of_player(source: Source, name: str) -> Iterator[Route]:
 
 
 def _kinds(source: Source, name: str) -> list[str]:
-    """Each quantity that is anywhere in their ledger."""
-    return sorted({quantity for _, player, quantity in source.past.courses if player == name})
+    return sorted(source.past.booked.get(name, ()))
 
 
 def _player(source: Source, name: str, ledger: Leaf[LedgerRow], made: Leaf[int]) -> Page:

@@ -15,6 +15,7 @@ from gitnomic.formats.text import abridged, clean
 from gitnomic.model import clock
 from gitnomic.model.rule import Rule
 from gitnomic.site import addresses, prose
+from gitnomic.site.cleaning import cleaned
 from gitnomic.site.drawing import draw
 from gitnomic.site.page import File, Leaf, Page, number_in
 from gitnomic.site.routes import Job, One, Paged, Route, everything
@@ -92,7 +93,7 @@ class _Shelf:
         return self._drawn(rule=rule, text=text)
 
     def _drawn(self, **given: object) -> str:
-        return clean(draw("version-part.html", self.source, **given))
+        return cleaned(draw("version-part.html", self.source, **given))
 
 
 def _moved(old: Rule, new: Rule) -> bool:
