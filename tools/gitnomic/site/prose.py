@@ -98,9 +98,7 @@ def render(text: str, context: Context, top: int = 2, anchors: str | None = None
 
 def leading_to(html: Markup, anchors: str, lasting: str) -> Markup:
     """Has each paragraph's mark lead to its lasting address, which begins as given."""
-    return Markup(
-        str(html).replace(f"{_MARK}#{escape(anchors)}", _MARK + addresses.url(lasting))
-    )
+    return Markup(str(html).replace(f"{_MARK}#{escape(anchors)}", _MARK + addresses.url(lasting)))
 
 
 @lru_cache(maxsize=1000)

@@ -1,0 +1,57 @@
+"""Each quick way against the slow one that it stands in for."""
+
+from unittest.mock import patch
+from urllib.parse import quote
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gitnomic.model.rule import Rule
+from gitnomic.site import addresses
+from gitnomic.site.tokens import MARKDOWN, tokens_of
+from gitnomic.views import citations
+
+
+def texts(*pieces):
+    return st.lists(st.sampled_from(pieces), max_size=12).map("".join)
+
+
+def described(tokens):
+    return [{**token.as_dict(), "map": None} for token in tokens]
+
+
+WORDS = texts(
+    "a", "Word", "é", "²", " b", "1. c", "\nd", "\n\ne", "\n## f", "!", "]", "(g)", "-", ":h"
+)
+MARKS = texts(
+    *"\\`*_~[]<>&|#=-+:!\0\t\r\n \xa0\x0b\x0c\x1c\x85\u2028",
+    *("a", "\n\n", "    ", "1. ", "# ", "####### ", "&amp;", "<http://a.b>", "[a](b)", "\n---"),
+)
+
+
+@settings(max_examples=1000, deadline=None)
+@given(st.sampled_from(["", "A", "# A", "###### A"]), WORDS, st.just("") | MARKS, WORDS)
+def test_any_text_has_the_tokens_that_the_parser_gives(start, before, marks, after):
+    text = start + before + marks + after
+    assert described(tokens_of(text)) == described(MARKDOWN.parse(text))
+
+
+def test_words_alone_do_not_need_the_parser():
+    with patch.object(MARKDOWN, "parse", side_effect=AssertionError):
+        assert len(tokens_of("Why not?\nIt is Rule 3 (again).\n\n## Amend 3\nAll is well.\n")) == 9
+
+
+@settings(max_examples=500, deadline=None)
+@given(texts("Rule", "RULES", "prop", "Proposal", "r", "M-", "A", "2", "٣", " and ", *" \n#./(x"))
+def test_citations_are_found_as_by_trying_every_word(text):
+    names = citations.Names(numbers={2, 3})
+    for name in ("2", "M-2", "A", "x2", "A٣"):
+        names.note(Rule(name, name, "", ""), 0)
+    found = list(citations.citations(text, names, 1))
+    with patch.object(citations, "_search", citations._CITATION.search):
+        assert found == list(citations.citations(text, names, 1))
+
+
+@given(st.text(st.characters(max_codepoint=300), max_size=3))
+def test_an_address_is_quoted_wherever_it_needs_to_be(address):
+    assert addresses.url(address) == addresses.TOP + quote(address, safe="/#?=~:")
