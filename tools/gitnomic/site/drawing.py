@@ -130,6 +130,7 @@ def environment() -> Environment:
         enforcement=json_output.enforcement,
         failures=failures,
         examples=examples,
+        count=narration.count,
         rolls=narration.rolls,
         sway=narration.sway,
         PACKING=redlines.PACKING,

@@ -9,7 +9,7 @@ from gitnomic.formats import frontmatter
 from gitnomic.formats.examples import apart, words_of
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.rule import Rule
-from gitnomic.site import addresses
+from gitnomic.site import addresses, proposal_text
 from gitnomic.site.drawing import STATUSES
 from gitnomic.site.page import Page
 from gitnomic.site.pages import form, present
@@ -19,7 +19,6 @@ from gitnomic.views.rulebook import rule_name
 
 # Of each kind that only grows, this many of the newest have their words indexed.
 _NEWEST = 300
-_TITLE = re.compile(r"\A\s*# [^\n]*")
 _NUMBERED = re.compile(r"(?m)^\w+ \d+\b")
 _BARE_NUMBER = re.compile(r"\d\w*$")
 _IN_FORCE, _OPEN, _USUAL, _OVER = 3, 1.5, 1, 0.5
@@ -85,7 +84,7 @@ def _known(address: str, title: str, words: str, weight: float = _USUAL, *names:
 
 def _rule(source: Source, rule: Rule, words: str, title: str, weight: float) -> Known:
     past, in_force = source.past, rule.key in source.game.rules
-    former = [ref for ref in past.refs.get(rule.key, ()) if ref != rule.ref]
+    former = past.former_refs(rule)
     names: list[str] = []
     loosely: list[str] = []
     for ref in (rule.ref, *former):
@@ -101,8 +100,7 @@ def _rule(source: Source, rule: Rule, words: str, title: str, weight: float) -> 
 
 
 def _repealed(source: Source) -> Iterator[Page]:
-    ends = (history[-1] for history in source.past.histories.values())
-    gone = sorted((end for end in ends if end.after is None), key=lambda end: -end.seq)
+    gone = sorted(source.past.repeals(), key=lambda end: -end.seq)
     for place, end in enumerate(gone):
         words = words_of(end.rule) if place < _NEWEST else ""
         yield _rule(source, end.rule, words, f"{rule_name(end.rule)} (repealed)", _OVER)
@@ -115,7 +113,7 @@ def _proposals(source: Source) -> Iterator[Page]:
         byline = f"{STATUSES[proposal.status]}, by {proposal.author}."
         yield _known(
             addresses.proposal(number),
-            f"Proposal {proposal.label}: {proposal.title}",
+            proposal_text.title(proposal),
             f"{byline}\n\n{_words(proposal, written.get(number))}",
             _OPEN if number in written else _OVER,
         )
@@ -123,12 +121,11 @@ def _proposals(source: Source) -> Iterator[Page]:
 
 def _words(proposal: Proposal, written: str | None) -> str:
     """Its own text, and the changes that came from the library or from edits of the rule files."""
-    draft = proposal.draft
-    own = _TITLE.sub("", frontmatter.split(draft.text)[2]).strip("\n")
+    own = proposal_text.words(proposal.draft)
     if written is not None:
         # That has the settings filled in, so it reads as the page does. Repeats would show twice.
         return "\n\n".join(dict.fromkeys(f"{written}\n\n{apart(own)[0]}".split("\n\n")))
-    others = [c for c in draft.changes if c.file != draft.file or not draft.text.strip()]
+    others = proposal_text.from_elsewhere(proposal.draft)
     return "\n\n".join([own, *(f"{c.heading}\n\n{frontmatter.split(c.body)[2]}" for c in others)])
 
 

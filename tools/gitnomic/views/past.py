@@ -8,6 +8,7 @@ from itertools import islice
 
 from gitnomic.model.game import Game
 from gitnomic.model.proposal import Proposal
+from gitnomic.model.rule import Rule
 from gitnomic.views.causes import Cause
 from gitnomic.views.citations import Names
 from gitnomic.views.episodes import (
@@ -83,6 +84,13 @@ class Chronicle:
         if not (left and revision.after and left.source == revision.after.source):
             return ""
         return self.version_names[self.version_with(left.key, revision.seq)]
+
+    def repeals(self) -> list[Revision]:
+        """The last revision of each rule that is no longer in force."""
+        return [history[-1] for history in self.histories.values() if history[-1].after is None]
+
+    def former_refs(self, rule: Rule) -> list[str]:
+        return [ref for ref in self.refs.get(rule.key, ()) if ref != rule.ref]
 
     def judgement(self, number: int) -> Judgement:
         return self.judgements[number - 1]

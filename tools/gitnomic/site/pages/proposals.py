@@ -1,6 +1,5 @@
 """Proposals by status, and a page for each."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,19 +7,16 @@ from functools import partial
 from itertools import pairwise
 
 from gitnomic.engine.outline import Altered
-from gitnomic.formats import frontmatter
 from gitnomic.formats.text import clean
 from gitnomic.model.proposal import Change, Proposal
 from gitnomic.model.rule import Rule, defines
-from gitnomic.site import addresses, prose, redlines
+from gitnomic.site import addresses, proposal_text, prose, redlines
 from gitnomic.site.drawing import STATUSES, draw
 from gitnomic.site.page import File, Leaf, Page, text_file
 from gitnomic.site.routes import Numbered, One, Paged, Route, everything
 from gitnomic.site.source import Source
 from gitnomic.views import digest, votes
 from gitnomic.views.episodes import Revision, Story
-
-_TITLE = re.compile(r"\A\s*# [^\n]*")
 
 
 def pages(source: Source) -> Iterator[Page | File]:
@@ -62,16 +58,13 @@ def _plain_digest(source: Source) -> str:
     return clean(digest.plain(source.config.title, entries, polls=polls)) + "\n"
 
 
-def _words(proposal: Proposal) -> str:
-    """The text, without the front matter and the title, which the page shows in its own way."""
-    return _TITLE.sub("", frontmatter.split(proposal.draft.text)[2]).strip("\n")
-
-
 def _text(source: Source, proposal: Proposal, context: prose.Context) -> str:
     """Its anchors name its revision, so that they outlast the next."""
     # An open proposal's page is drawn again at each vote.
     render = source.memo.render if proposal.number in source.game.proposals else prose.render
-    return render(_words(proposal), context, 3, f"text-{proposal.revision}:").html
+    return render(
+        proposal_text.words(proposal.draft), context, 3, f"text-{proposal.revision}:"
+    ).html
 
 
 def _suspects(source: Source, story: Story) -> list[Rule]:
@@ -128,8 +121,7 @@ def _proposal(source: Source, number: int) -> Page:
     # What came from elsewhere than the text is shown apart, unless a redline shows it already.
     apart = [
         (change, *_shown(change, context))
-        for change in proposal.draft.changes
-        if change.file != proposal.draft.file or not proposal.draft.text.strip()
+        for change in proposal_text.from_elsewhere(proposal.draft)
         if change.kind == "once" or not (story.revisions or (trial and trial.altered))
     ]
     drafts = [
@@ -157,5 +149,4 @@ def _proposal(source: Source, number: int) -> Page:
         before=past.proposal(past.numbers[place - 1]) if place else None,
         after=past.proposal(past.numbers[place + 1]) if place + 1 < len(past.numbers) else None,
     )
-    title = f"Proposal {proposal.label}: {proposal.title}"
-    return Page(addresses.proposal(number), title, "Proposals", body)
+    return Page(addresses.proposal(number), proposal_text.title(proposal), "Proposals", body)

@@ -81,8 +81,8 @@ def _repealed(source: Source) -> Iterator[Route]:
         body = draw("repealed.html", source, leaf=leaf)
         return Page(leaf.address, leaf.titled("Repealed rules"), "Rules", body)
 
-    ends = (history[-1] for history in source.past.histories.values() if history[-1].after is None)
-    yield Paged(sorted(ends, key=lambda revision: revision.seq), "repealed/", 200, listed)
+    ends = sorted(source.past.repeals(), key=lambda revision: revision.seq)
+    yield Paged(ends, "repealed/", 200, listed)
 
 
 def _ruleset(source: Source) -> Page:
@@ -162,7 +162,7 @@ def _rule(
         last=last,
         text=text.html,
         book=books.books({**game.rules, key: rule})[rule.book].title,
-        formerly=[ref for ref in past.refs.get(key, ()) if ref != rule.ref],
+        formerly=past.former_refs(rule),
         namesake=next((r for r in game.rules.values() if r.ref == key != r.key), None),
         pending=pending,
         usages=usages,
