@@ -45,8 +45,7 @@ def permit(game: Game, actor: Actor, who: str, rule: str = "") -> None:
 
 def defining(index: Index, verb: str) -> list[Hook]:
     """Each usage of `/verb` that the rules give, in order of precedence."""
-    hooks = [h for h in index.actions if h.signature and h.signature.verb == verb]
-    return [hook for hook in hooks if hook.entry.kind == "action"]
+    return index.verbs.get(verb, [])
 
 
 def matching(game: Game, index: Index, line: str) -> tuple[Hook, list[str]] | None:

@@ -60,7 +60,7 @@ def enforce(run: Run, rules: books.Rules, cause: str = "") -> None:
                 run.react("repealed", only=key)
     for key in [key for key in gone if key in run.game.rules]:
         run.emit(Repealed(key, by=cause))
-    changed = [rule for rule in books.by_precedence(rules) if before.get(rule.key) != rule]
+    changed = books.by_precedence(rules, (r for r in rules.values() if before.get(r.key) != r))
     for rule in changed:
         run.emit(Written(rule, by=cause))
         run.require_room()

@@ -26,18 +26,20 @@ class MisspeltRule(NoSuchRule):
 
 def books(rules: Rules) -> dict[str, Book]:
     """Every book that holds a rule or that a rule declares, highest rank first."""
-    found = {rule.book: Book(rule.book.replace("-", " ").capitalize()) for rule in rules.values()}
+    names = {rule.book for rule in rules.values()}
+    found = {name: Book(name.replace("-", " ").capitalize()) for name in names}
     found[MAIN] = Book("Rules", 0)
     for rule in rules.values():
         found.update(rule.books)
     return dict(sorted(found.items(), key=lambda item: (-item[1].rank, item[0])))
 
 
-def by_precedence(rules: Rules) -> list[Rule]:
-    """The order in which hooks are called."""
+def by_precedence(rules: Rules, among: Iterable[Rule] | None = None) -> list[Rule]:
+    """All the rules, or those `among` them, in the order in which hooks are called."""
     rank = {name: place for place, name in enumerate(books(rules))}
     return sorted(
-        rules.values(), key=lambda r: (rank[r.book], -r.precedence, r.mutable, id_order(r.id))
+        rules.values() if among is None else among,
+        key=lambda r: (rank[r.book], -r.precedence, r.mutable, id_order(r.id)),
     )
 
 

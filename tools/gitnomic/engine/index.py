@@ -3,9 +3,11 @@
 import re
 from collections.abc import Set
 from dataclasses import dataclass, field
+from itertools import count
 
 from gitnomic.engine.books import Rules, by_precedence
 from gitnomic.formats.usage import Signature, read_choice, read_pattern, read_usage
+from gitnomic.model.game import Game
 from gitnomic.model.rule import Rule
 from gitnomic.sandbox.program import EntryPoint, Program, ScriptError
 from gitnomic.sandbox.runtime import Sandbox
@@ -19,6 +21,8 @@ RESERVED = re.compile(
 
 # Each takes about 200 KB.
 _SPARE_PROGRAMS = 10
+# No two indexers give the same number, even if they share a sandbox.
+_SCENES = count()
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class Index:
     castings: dict[tuple[str, str], Hook] = field(default_factory=dict)
     # Each way of voting whose name was taken, with the one that has it.
     outbid: list[tuple[Hook, Hook]] = field(default_factory=list)
+    # Those of `actions` that are commands, by their verb.
+    verbs: dict[str, list[Hook]] = field(default_factory=dict)
 
     def add(self, hook: Hook) -> None:
         name = hook.signature.verb if hook.signature else hook.entry.name
@@ -48,7 +54,10 @@ class Index:
                 self.hooks.setdefault(name, []).append(hook)
             case "view":
                 self.views.append(hook)
-            case "action" | "pattern":
+            case "action":
+                self.actions.append(hook)
+                self.verbs.setdefault(name, []).append(hook)
+            case "pattern":
                 self.actions.append(hook)
             case "choice":
                 if (first := self.choices.setdefault(name, hook)) is not hook:
@@ -109,14 +118,37 @@ class Indexer:
     def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
         self._recent: list[tuple[Rules, tuple[str, ...], Index]] = []
+        self._seen, self._scene = Game(), next(_SCENES)
+
+    def scene(self, game: Game) -> int:
+        """A number that changes whenever an answer to any of the sandbox's plain reads could."""
+        seen, self._seen = self._seen, game
+        if game is not seen and not (
+            game.players is seen.players
+            and game.state is seen.state
+            and game.roster is seen.roster
+            and (game.time, game.started) == (seen.time, seen.started)
+        ):
+            self._scene = next(_SCENES)
+        return self._scene
 
     def index(self, rules: Rules) -> Index:
-        for place, (known, killed, index) in enumerate(self._recent):
-            if killed == self.sandbox.killed and (known is rules or known == rules):
-                self._recent[place] = rules, killed, index
-                return index
+        killed = self.sandbox.killed
+        # Most calls are for the very rules of the last.
+        if self._recent and self._recent[0][0] is rules and self._recent[0][1] == killed:
+            return self._recent[0][2]
+        for place, (known, killed_then, index) in enumerate(self._recent):
+            if killed_then == killed and known == rules:
+                del self._recent[place]
+                break
+        else:
+            index = self._loaded(rules)
+        self._recent = [(rules, killed, index), *self._recent[:2]]
+        return index
+
+    def _loaded(self, rules: Rules) -> Index:
         index = Index()
-        for rule in by_precedence(rules):
+        for rule in by_precedence(rules, (rule for rule in rules.values() if rule.code)):
             try:
                 hooks = [] if rule.suspended else load_rule(self.sandbox, rule)
             except ScriptError as error:
@@ -124,7 +156,6 @@ class Indexer:
                 continue
             for hook in hooks:
                 index.add(hook)
-        self._recent = [(rules, self.sandbox.killed, index), *self._recent[:2]]
         # Else a server would hold the code of every version that a rule has had.
         self.sandbox.keep_newest(sum(bool(rule.code) for rule in rules.values()) + _SPARE_PROGRAMS)
         return index

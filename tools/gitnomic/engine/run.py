@@ -21,8 +21,10 @@ from gitnomic.sandbox.program import Escape, ScriptError
 
 T = TypeVar("T")
 Api = Callable[["Run", str, Sequence[Json]], Json]
+_Mark = tuple[Game, int, frozenset[str], int]
 # What a roll takes in the longest of the files that list it.
 _ROLL_BYTES = 50
+NOBODY = frozenset[str]()
 
 
 @dataclass(frozen=True)
@@ -132,7 +134,7 @@ class Run:
 
     @property
     def index(self) -> Index:
-        if self.game.phase == "lobby" or self.heard == frozenset():
+        if self.game.phase == "lobby" or self.heard == NOBODY:
             return Index()
         index = self.indexer.index(self.game.rules)
         for rule, error in index.broken:
@@ -157,7 +159,7 @@ class Run:
         """Says whether this input is a part of the emergency procedure, which no rule can touch."""
         self.unstoppable |= emergency
         if emergency and self.terms.quiet_emergencies:
-            self.heard = frozenset()
+            self.heard = NOBODY
 
     def reply(self, text: str) -> None:
         self.emit(Said(text))
@@ -168,15 +170,20 @@ class Run:
     @contextmanager
     def all_or_nothing(self, keep: bool = True) -> Iterator[None]:
         """Undoes what happened inside if it raises, or in any case unless `keep`."""
-        game, count, logged, done = self.game, len(self.effects), self.logged, False
-        leaving = self.leaving
+        mark, done = self._mark(), False
         try:
             yield
             done = keep
         finally:
             if not done:
-                self.game, self.logged, self.leaving = game, logged, leaving
-                del self.effects[count:]
+                self._go_back(mark)
+
+    def _mark(self) -> _Mark:
+        return self.game, self.logged, self.leaving, len(self.effects)
+
+    def _go_back(self, mark: _Mark) -> None:
+        self.game, self.logged, self.leaving, count = mark
+        del self.effects[count:]
 
     def fault(self, rule: Rule, hook: str, error: ScriptError) -> Fault:
         problem = Problem(f"rule {rule.ref}, {hook}: {error}", rule.path, error.line, error.hint)
@@ -196,9 +203,13 @@ class Run:
             self.may_roll = not read_only
         self.stack.append(hook.rule)
         turns, self.turns = self.turns, []
+        # This runs many times for each vote, and `all_or_nothing` costs more than a known answer.
+        mark, scene = self._mark(), self.indexer.scene(self.game)
         try:
-            with self.all_or_nothing():
-                return self.sandbox.call(hook.program, hook.entry, list(args), self._host)
+            return self.sandbox.call(hook.program, hook.entry, args, self._host, scene)
+        except BaseException:
+            self._go_back(mark)
+            raise
         finally:
             self.stack.pop()
             self.read_only, self.turns = outer, turns
@@ -214,7 +225,6 @@ class Run:
         accept: Callable[[Json], T] | None = None,
     ) -> T | None:
         """Calls a hook, and `accept` on what it returns, if anything. Logs and raises a fault."""
-        name = hook.signature.shown.split()[0] if hook.signature else hook.entry.name
         try:
             result = self.invoke(hook, args, read_only)
             try:
@@ -222,6 +232,7 @@ class Run:
             except ValueError as error:
                 raise ScriptError(str(error), hook.program.line_of(hook.entry)) from None
         except ScriptError as error:
+            name = hook.signature.shown.split()[0] if hook.signature else hook.entry.name
             raise Faulted(self.fault(hook.rule, name, error)) from None
 
     def insist(self, hook: Hook, args: Sequence[Json], read_only: bool = False) -> None:

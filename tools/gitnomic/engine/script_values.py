@@ -1,5 +1,7 @@
 """The kernel's values as rule code sees them, and the checks on what comes back."""
 
+from contextlib import suppress
+
 from gitnomic.formats import examples, frontmatter
 from gitnomic.model.game import Game, Seat
 from gitnomic.model.proposal import Change, Proposal
@@ -115,7 +117,7 @@ def player(game: Game, name: Json) -> str:
 def players(game: Game, names: Json) -> tuple[str, ...]:
     if not isinstance(names, list):
         raise ValueError(f"a list of players is needed, not {names!r:.60}")
-    for name in names:
-        if not (isinstance(name, str) and name in game.roster):
-            player(game, name)
-    return tuple(dict.fromkeys(names))
+    with suppress(TypeError):
+        if (unique := dict.fromkeys(names)).keys() <= game.roster.keys():
+            return tuple(unique)
+    return tuple(dict.fromkeys(player(game, name) for name in names))

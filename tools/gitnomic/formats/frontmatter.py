@@ -3,6 +3,7 @@
 import io
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from gitnomic.formats.text import straight
@@ -16,6 +17,7 @@ _CURLY = re.compile(
     r"(?m)^([ \t]*(?:- +|\w+:[ \t]+))(?:“([^“”\n]*)”|‘([^‘\n]*)’)(?=[ \t]*(?:$| #))"
 )
 _CURLY_LIST = re.compile(r"""(?m)^[ \t]*\w+:[ \t]+[\[{][^"'\n]*$""")
+_SHORT = 500
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _SYNTAX_HINT = 'Write one `name: value` to a line, and put "quotes" around text with a colon.'
 
@@ -88,14 +90,13 @@ def _tidy(yaml: str) -> str:
 
 
 def _compose(front: Front, yaml: str, line: int) -> None:
-    from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
     try:
         # The scanner slows with the square of open brackets, so count them before it runs.
         if _deepest(yaml) > limits.VALUE_DEPTH:
             raise RecursionError
-        node = YAML(typ="safe", pure=True).compose(yaml)
+        node = _recent_nodes(yaml) if len(yaml) <= _SHORT else _nodes(yaml)
         value = {} if node is None else _plain(front, node, (), line, set())
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
@@ -111,6 +112,16 @@ def _compose(front: Front, yaml: str, line: int) -> None:
         else:
             message = "the YAML must be names with values"
             front.problems.append(Problem(message, front.file, line, _SYNTAX_HINT))
+
+
+def _nodes(yaml: str) -> Any:
+    from ruamel.yaml import YAML
+
+    return YAML(typ="safe", pure=True).compose(yaml)
+
+
+# A rule is read again for each proposal that changes it, mostly with the same front matter.
+_recent_nodes = lru_cache(maxsize=256)(_nodes)
 
 
 def _deepest(yaml: str) -> int:

@@ -49,7 +49,7 @@ def clean(text: str) -> str:
 
 def straight(text: str) -> str:
     """`text` with the quotes that a keyboard has."""
-    return text.translate(_QUOTES)
+    return text if text.isascii() else text.translate(_QUOTES)
 
 
 def one_line(text: str) -> str:

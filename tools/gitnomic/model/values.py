@@ -59,7 +59,7 @@ def composed(text: str) -> str:
 
 def folded(name: str) -> str:
     """The same for every spelling that a reader, or a file system, takes for one name."""
-    return composed(name).casefold()
+    return name.lower() if name.isascii() else composed(name).casefold()
 
 
 def is_integer(value: object) -> bool:

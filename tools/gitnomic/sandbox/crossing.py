@@ -17,8 +17,10 @@ def packed(value: Json) -> Json:
     """`value` in the form that `opened__` undoes. Its maps must have text keys, in order."""
     if isinstance(value, str):
         return _MARK + msgspec.json.encode(value).decode() if value.startswith(_MARK) else value
-    if not isinstance(value, list | dict) or len(value) < 4:
-        return value
+    return _as_text(value) if isinstance(value, list | dict) and len(value) >= 4 else value
+
+
+def _as_text(value: Json) -> Json:
     text = msgspec.json.encode(value)
     misread = b"0" * 19 in text.translate(_DIGITS) or b"$serde" in text
     return value if misread else _MARK + text.decode()
@@ -33,5 +35,6 @@ def opened(value: Json) -> Json:
 
 def packed_argument(value: Json) -> Json:
     """What one rule passes to another may be any Starlark data, so only structs are packed."""
-    plain = isinstance(value, str) or (isinstance(value, dict) and "struct__" in value)
-    return packed(value) if plain else value
+    if isinstance(value, dict) and "struct__" in value:
+        return _as_text(value)
+    return packed(value) if isinstance(value, str) else value

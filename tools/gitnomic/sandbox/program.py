@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from gitnomic.model.rule import Code
 from gitnomic.model.values import Json
+from gitnomic.sandbox.narrowing import Fields
 
 # Errors name this file, so that one loaded program serves a rule through any renumbering.
 FILE = "rule"
@@ -71,6 +72,7 @@ class EntryPoint(Struct, frozen=True):
     verb: str = ""
     place: Literal["page", "home", "player"] = "page"
     covers: tuple[str, ...] = ()
+    fields: Fields = ()
 
 
 class Program(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""Remembering calls that only read state, since each vote asks again what every ballot weighs.
+"""Remembering calls that only read, since each vote asks again who votes and what a ballot weighs.
 
 A loaded rule is frozen. Given the same arguments and the same answers to its reads, a function
 gives the same result in the same number of steps.
@@ -11,71 +11,60 @@ from gitnomic.model.values import Json
 
 Host = Callable[[str, Sequence[Json]], Json]
 
-_READ = "get"
+# The host answers these without changing anything, calling a rule or charging steps of its own.
+READS = frozenset({"get", "players", "is_player", "now", "started", "date"})
 # These keep the memory small, whatever rule code does.
-_MOST_CALLS, _MOST_ARGUMENTS, _MOST_READS, _LONGEST = 1000, 4, 4, 60
+_MOST_CALLS, _MOST_READS, _LONGEST = 1000, 4, 2000
 
 
 @dataclass(slots=True)
 class Call:
-    """Each of `reads` is what the host was given, and what it answered."""
+    """Each of `reads` is what the host was asked, and its answer as written by `repr`.
 
-    reads: list[tuple[Sequence[Json], Json]] = field(default_factory=list)
+    Python holds True and 1 equal, and rule code does not, so values are compared as text.
+    """
+
+    reads: list[tuple[str, Sequence[Json], str]] = field(default_factory=list)
     is_repeatable: bool = True
     result: Json = None
     steps: int = 0
+    # The last scene in which the reads were found to hold.
+    scene: int | None = None
 
     def noting(self, host: Host) -> Host:
         def noted(name: str, args: Sequence[Json]) -> Json:
+            self.is_repeatable &= name in READS and len(self.reads) < _MOST_READS
             answer = host(name, args)
-            self.is_repeatable = (
-                self.is_repeatable
-                and name == _READ
-                and len(self.reads) < _MOST_READS
-                and _are_small(*args[0], *args[1:], answer)
-            )
             if self.is_repeatable:
-                self.reads.append((args, answer))
+                self.reads.append((name, args, repr(answer)))
             return answer
 
         return noted
 
     def holds(self, host: Host) -> bool:
         try:
-            return all(_is_same(host(_READ, args), answer) for args, answer in self.reads)
+            return all(repr(host(name, args)) == answer for name, args, answer in self.reads)
         except ValueError:
             # Running the code gives the fault its line.
             return False
 
 
 class Recall:
+    """A `scene` is a number that stays the same only while every read would get the same answer."""
+
     def __init__(self) -> None:
         self._calls: dict[str, Call] = {}
 
-    def find(self, label: str, args: Sequence[Json], host: Host) -> Call | None:
-        call = self._calls.get(_key(label, args))
-        return call if call and call.holds(host) else None
+    def find(self, key: str, host: Host, scene: int | None) -> Call | None:
+        call = self._calls.get(key)
+        if call and (scene is None or scene != call.scene):
+            if not call.holds(host):
+                return None
+            call.scene = scene
+        return call
 
-    def keep(self, label: str, args: Sequence[Json], call: Call) -> None:
-        if call.is_repeatable and _are_small(call.result) and (key := _key(label, args)):
+    def keep(self, key: str, call: Call) -> None:
+        if call.is_repeatable and max(len(key), len(repr((call.reads, call.result)))) <= _LONGEST:
             self._calls[key] = call
             if len(self._calls) > _MOST_CALLS:
                 del self._calls[next(iter(self._calls))]
-
-
-def _key(label: str, args: Sequence[Json]) -> str:
-    return repr((label, *args)) if len(args) <= _MOST_ARGUMENTS and _are_small(*args) else ""
-
-
-def _is_same(one: Json, other: Json) -> bool:
-    # Python holds True and 1 equal, and rule code does not.
-    return type(one) is type(other) and one == other
-
-
-def _are_small(*values: Json) -> bool:
-    return all(
-        value is None
-        or (isinstance(value, int) and value.bit_length() < 64)
-        or (isinstance(value, str) and len(value) <= _LONGEST)
-        for value in values
-    )

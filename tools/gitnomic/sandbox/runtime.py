@@ -1,6 +1,7 @@
 """Loading and calling rule code under a step budget."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
@@ -12,6 +13,7 @@ from gitnomic.model import limits
 from gitnomic.model.rule import Code
 from gitnomic.model.values import Json
 from gitnomic.sandbox.crossing import opened, packed, packed_argument
+from gitnomic.sandbox.narrowing import fields_read, narrowed
 from gitnomic.sandbox.program import (
     FILE,
     EntryPoint,
@@ -33,6 +35,8 @@ _POLL_STEPS = 1000
 _CALL_STEPS = 500
 _HOST_STEPS = 50
 _PROGRAMS_KEPT = 600
+# The code is searched once for each hook, so a rule with more than this gets whole arguments.
+_NARROWED = 50
 _KILLED = "it was stopped for using too much memory or time, or for making what cannot be stored"
 
 
@@ -154,8 +158,12 @@ class Sandbox:
             entries = msgspec.convert(module["declared__"], list[EntryPoint])
         except (msgspec.ValidationError, TypeError) as error:
             raise ScriptError(f"an action or view is declared wrongly: {error}", line) from None
-        numbered = (msgspec.structs.replace(entry, index=n) for n, entry in enumerate(entries))
-        return Program(digest, source, module.freeze(), tuple(numbered))
+        names = Counter(entry.name for entry in entries)
+        for index, entry in enumerate(entries):
+            is_plain = entry.kind == "hook" and names[entry.name] == 1 and len(entries) <= _NARROWED
+            fields = fields_read(source, entry.name) if is_plain else ()
+            entries[index] = msgspec.structs.replace(entry, index=index, fields=fields)
+        return Program(digest, source, module.freeze(), tuple(entries))
 
     def calls_for(self, code: tuple[Code, ...], settings: dict[str, Json], names: Set[str]) -> bool:
         """Whether the code needs any of those names of the script API. None of it is run."""
@@ -176,7 +184,15 @@ class Sandbox:
             return missing is not None and missing[1] in names
         return False
 
-    def call(self, program: Program, entry: EntryPoint, args: Sequence[Json], host: Host) -> Json:
+    def call(
+        self,
+        program: Program,
+        entry: EntryPoint,
+        args: Sequence[Json],
+        host: Host,
+        scene: int | None = None,
+    ) -> Json:
+        """While `scene` is the same, the host is known to answer every read as it did before."""
         label = program.label(entry)
         self.called[label] = None
         if label in self.killed:
@@ -184,16 +200,18 @@ class Sandbox:
         if len(self._frames) >= limits.NESTING:
             message = f"events nest more than {limits.NESTING} deep"
             raise ScriptError(message, program.line_of(entry))
-        known = self._recall.find(label, args, host)
+        args = narrowed(args, entry.fields)
+        key = f"{label}{args!r}"
+        known = self._recall.find(key, host, scene)
         # One that the budget would cut short is run, so that it stops where it always would.
         if known and known.steps <= self._left:
             self._left, self.total = self._left - known.steps, self.total + known.steps
             return known.result
-        call, total, printed = Call(), self.total, (len(self._printed), self._unprinted)
+        call, total, printed = Call(scene=scene), self.total, (len(self._printed), self._unprinted)
         call.result = self._run(program, entry, args, call.noting(host))
         call.steps = self.total - total
         if printed == (len(self._printed), self._unprinted):
-            self._recall.keep(label, args, call)
+            self._recall.keep(key, call)
         return call.result
 
     def _run(self, program: Program, entry: EntryPoint, args: Sequence[Json], host: Host) -> Json:
