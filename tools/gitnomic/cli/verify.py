@@ -20,6 +20,12 @@ _AS_SET = "auto"
 @context.json_option
 @click.option("--strict", is_flag=True, help="Fail on any difference, whichever release wrote it.")
 @click.option(
+    "--fresh",
+    is_flag=True,
+    envvar="GITNOMIC_VERIFY_FRESH",
+    help="Run every record again, and neither use nor keep a memory of earlier runs.",
+)
+@click.option(
     "--forge",
     "kind",
     type=click.Choice([_AS_SET, "github", "gitea"], case_sensitive=False),
@@ -35,11 +41,12 @@ def verify(
     kind: str | None = None,
     url: str | None = None,
     repo: str | None = None,
+    fresh: bool = False,
 ) -> None:
     """Replay the game, and compare the result with its log and its files."""
     root, asked = context.root(), ""
     with output.progress("Records", state_files.last_record(root)) as reached:
-        verdict = replay(root, reached)
+        verdict = replay(root, reached, remember=not fresh)
     if (kind or url or repo) and (verdict.records or not verdict.problems):
         asked = _ask_the_forge(root, verdict, kind, url, repo)
     if strict:
@@ -56,6 +63,11 @@ def _success(verdict: Verdict, asked: str) -> str:
     if verdict.differences:
         found = plural(len(verdict.differences), "difference")
         text = f"Replayed {records}, with the {found} above. The files follow the log as it stands."
+    if verdict.remembered:
+        known = plural(verdict.remembered, "record")
+        text += (
+            f"\nThis clone had already run the first {known}. Add --fresh to run all of them now."
+        )
     if asked:
         moves, doubts = plural(verdict.confirmed or 0, "move"), len(verdict.unchecked)
         text += f"\n{asked} confirms {moves}" + (f"; {doubts:,} not checkable." if doubts else ".")

@@ -137,13 +137,10 @@ class Indexer:
         # Most calls are for the very rules of the last.
         if self._recent and self._recent[0][0] is rules and self._recent[0][1] == killed:
             return self._recent[0][2]
-        for place, (known, killed_then, index) in enumerate(self._recent):
-            if killed_then == killed and known == rules:
-                del self._recent[place]
-                break
-        else:
-            index = self._loaded(rules)
-        self._recent = [(rules, killed, index), *self._recent[:2]]
+        alike = (index for known, then, index in self._recent if (known, then) == (rules, killed))
+        index = next(alike, None) or self._loaded(rules)
+        others = [recent for recent in self._recent if recent[2] is not index]
+        self._recent = [(rules, killed, index), *others[:2]]
         return index
 
     def _loaded(self, rules: Rules) -> Index:

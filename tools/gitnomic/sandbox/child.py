@@ -8,7 +8,7 @@ import signal
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from gitnomic.model import limits
 from gitnomic.model.problem import Unavailable
@@ -38,10 +38,18 @@ class Child:
             threading.Thread(target=self._watch, daemon=True).start()
 
     def run(self, function: Callable[..., T], *args: object) -> T:
+        self.send(function, *args)
+        return self.receive()  # type: ignore[no-any-return]
+
+    def send(self, function: Callable[..., object], *args: object) -> None:
+        """Sets the child to work. If it has died, `receive` will say so."""
         request = pickle.dumps((function, args))
-        try:
+        with suppress(OSError):
             self._process.requests.write(request)
             self._process.requests.flush()
+
+    def receive(self) -> Any:
+        try:
             result, error = pickle.load(self._process.replies)
         except (EOFError, OSError, pickle.UnpicklingError):
             self.close()
@@ -51,7 +59,7 @@ class Child:
             raise Killed(label.decode()) from None
         if error is not None:
             raise error
-        return result  # type: ignore[no-any-return]
+        return result
 
     def close(self) -> None:
         if not self._closed.is_set():

@@ -53,6 +53,8 @@ class Audit:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._expected: set[str] = set()
+        # The hash of what each decided proposal's file should hold.
+        self.decided: dict[str, str] = {}
         self._problems: list[Problem] = []
         # What each wrong file should hold; None if it should not be there.
         self.repairs: dict[str, bytes | None] = {}
@@ -60,6 +62,19 @@ class Audit:
     def see(self, record: Record) -> None:
         for path, data in decided_files(record).items():
             self._compare(path, data)
+            self.decided[path] = _digest(data)
+
+    def resume(self, decided: dict[str, str]) -> bool:
+        """Stands for seeing the records that gave those hashes, if every file still has its own."""
+        try:
+            for path, digest in decided.items():
+                if _digest((self._root / path).read_bytes().replace(b"\r\n", b"\n")) != digest:
+                    return False
+        except OSError:
+            return False
+        self._expected.update(decided)
+        self.decided.update(decided)
+        return True
 
     def finish(self, game: Game, tracked: Iterable[str] = ()) -> list[Problem]:
         """`tracked` lists what git holds under `proposals/`: an untracked draft may lie there."""
@@ -100,6 +115,10 @@ class Audit:
         if old != new:
             return self._differs(path, expected, f"{what} was edited by hand", line)
         return None
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def _explain(path: str, expected: bytes, text: str) -> str:

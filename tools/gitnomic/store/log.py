@@ -1,6 +1,7 @@
 """The log: JSON Lines in numbered segments, so that appending never touches much."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
@@ -8,15 +9,27 @@ import msgspec
 from gitnomic.model.effects import PollClosed
 from gitnomic.model.fold import fold
 from gitnomic.model.game import Game
+from gitnomic.model.inputs import Input
 from gitnomic.model.poll import Poll
 from gitnomic.model.problem import Invalid, Problem
-from gitnomic.model.record import Record
+from gitnomic.model.record import Dice, Record, Refusal
 
 FOLDER = "state/log"
 SEGMENT_BYTES = 128 * 1024
 RECOVERY = "`gitnomic restore` puts the game's files back as the engine last wrote them."
 
-_DECODER = msgspec.json.Decoder(Record)
+# A line of the log, with its file and its number there.
+Line = tuple[bytes, str, int]
+
+
+class _Bare(msgspec.Struct):
+    seq: int
+    input: Input
+    dice: Dice | None = None
+    refusal: Refusal | None = None
+
+
+_DECODER, _BARE_DECODER = msgspec.json.Decoder(Record), msgspec.json.Decoder(_Bare)
 
 
 def segment_path(number: int) -> str:
@@ -25,6 +38,15 @@ def segment_path(number: int) -> str:
 
 def encode(record: Record) -> bytes:
     return msgspec.json.encode(record) + b"\n"
+
+
+def decode(line: bytes) -> Record:
+    return _DECODER.decode(line)
+
+
+def decode_without_effects(line: bytes) -> Record:
+    bare = _BARE_DECODER.decode(line)
+    return Record(bare.seq, bare.input, (), bare.dice, bare.refusal)
 
 
 def segments(root: Path) -> list[str]:
@@ -39,21 +61,51 @@ def damaged(file: str, line: int, why: object) -> Invalid:
 def _read(root: Path, file: str, holding: bytes = b"") -> Iterator[tuple[Record, int]]:
     for number, line in enumerate((root / file).read_bytes().splitlines(), 1):
         if holding in line:
-            try:
-                yield _DECODER.decode(line), number
-            except (msgspec.DecodeError, ValueError, RecursionError) as error:
-                raise damaged(file, number, error) from None
+            yield _decoded(line, file, number), number
+
+
+def _decoded(line: bytes, file: str, number: int) -> Record:
+    try:
+        return decode(line)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise damaged(file, number, error) from None
+
+
+def lines(root: Path) -> Iterator[Line]:
+    for file in segments(root):
+        for number, line in enumerate((root / file).read_bytes().splitlines(), 1):
+            yield line, file, number
 
 
 def entries(root: Path) -> Iterator[tuple[Record, str, int]]:
     """Every record in order, with its file and line."""
-    expected = 1
-    for file in segments(root):
-        for record, line in _read(root, file):
-            if record.seq != expected:
-                raise damaged(file, line, f"record {expected} should be here, not {record.seq}")
-            yield record, file, line
-            expected += 1
+    return entries_in(lines(root), 1)
+
+
+def entries_in(some: Iterable[Line], first: int) -> Iterator[tuple[Record, str, int]]:
+    """The records on those lines, which must be numbered from `first`."""
+    for expected, (line, file, number) in enumerate(some, first):
+        record = _decoded(line, file, number)
+        if record.seq != expected:
+            raise damaged(file, number, f"record {expected} should be here, not {record.seq}")
+        yield record, file, number
+
+
+class Reader:
+    """Gives the log's lines once, keeping a hash of the very bytes that it has given."""
+
+    def __init__(self, root: Path) -> None:
+        self._lines, self._hash = lines(root), hashlib.sha256()
+
+    def __iter__(self) -> Iterator[Line]:
+        for line, file, number in self._lines:
+            self._hash.update(f"\n{file}:{number}:".encode())
+            self._hash.update(line)
+            yield line, file, number
+
+    @property
+    def digest(self) -> str:
+        return self._hash.hexdigest()
 
 
 def history(root: Path) -> Iterator[tuple[Record, Game]]:
@@ -88,7 +140,7 @@ def from_origin(root: Path, origin: str, since: int = 0) -> list[Record]:
         data = (root / file).read_bytes()
         if text in data:
             found[:0] = [record for record, _ in _read(root, file, text)]
-        if since and _DECODER.decode(data.partition(b"\n")[0]).input.time < since:
+        if since and decode(data.partition(b"\n")[0]).input.time < since:
             break
     return [r for r in found if r.input.time >= since and r.input.is_from(origin)]
 

@@ -42,7 +42,10 @@ def within(move: Move) -> str:
 
 
 def _first(logged: list[object], replayed: list[object]) -> str:
-    ours, theirs = (msgspec.json.decode(msgspec.json.encode(side)) for side in (logged, replayed))
+    texts = [msgspec.json.encode(side) for side in (logged, replayed)]
+    if texts[0] == texts[1]:
+        return ""
+    ours, theirs = map(msgspec.json.decode, texts)
     for one, other in zip_longest(ours, theirs, fillvalue=MISSING):
         is_alike = _kind(one) == _kind(other)
         for path, old, new in differences(one, other) if is_alike else [((), one, other)]:

@@ -25,10 +25,15 @@ def _release(engine: str) -> Version | None:
 
 
 class Releases:
-    def __init__(self) -> None:
-        self._named: Version | None = None
+    def __init__(self, named: str = "") -> None:
+        self._named = Version(named) if named else None
         # That of the record last seen.
         self.writer = _OWN
+
+    @property
+    def named(self) -> str:
+        """The last release that a record has named, if any."""
+        return str(self._named or "")
 
     @property
     def is_earlier(self) -> bool:

@@ -23,6 +23,8 @@ class Verdict:
     unchecked: list[str] = field(default_factory=list)
     # How many moves the forge confirmed; None if it was not asked.
     confirmed: int | None = None
+    # How many of those replayed were run by an earlier `verify` in this clone.
+    remembered: int = 0
 
     @property
     def shown(self) -> list[Problem]:
@@ -35,6 +37,7 @@ class Verdict:
         found = {
             "records": self.records,
             "replayed": self.replayed,
+            "remembered": self.remembered,
             "notes": self.notes,
             "differences": msgspec.to_builtins(self.differences),
         }
