@@ -117,6 +117,10 @@ class Transport:
         self._sleep = sleep
         self._written = 0.0
 
+    def give_up_after(self, seconds: float) -> None:
+        """Sets how long each try waits for the forge."""
+        self._client.timeout = httpx.Timeout(seconds)
+
     def read(
         self, url: str, params: Mapping[str, Any] | None = None, allow: tuple[int, ...] = ()
     ) -> httpx.Response:

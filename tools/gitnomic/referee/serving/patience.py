@@ -8,10 +8,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import httpx
-
 from gitnomic.forges.interface import Forge
-from gitnomic.forges.transport import Transport
+from gitnomic.forges.rest import RestForge
 from gitnomic.store.repo import GitFailed, failure
 
 # A push that fails is followed by a fetch, and a read of the forge is tried three times.
@@ -21,9 +19,8 @@ _HINT = "Nothing is lost. If there is much to send, run `git push` in the game's
 
 
 def hurry(forge: Forge) -> None:
-    transport = getattr(forge, "http", None)
-    if isinstance(transport, Transport):
-        transport._client.timeout = httpx.Timeout(FORGE_SECONDS)
+    if isinstance(forge, RestForge):
+        forge.http.give_up_after(FORGE_SECONDS)
 
 
 def run_git(root: Path, args: Sequence[str], env: Mapping[str, str]) -> bytes:
