@@ -133,7 +133,7 @@ def _go_through(
         elif once in origins:
             findings.wrong(at, "this move was made once, and is logged again")
         elif kind == "pull":
-            proposals.see(at, releases.is_earlier)
+            proposals.see(at)
             votes.see_sighting(at)
         elif kind == "review":
             votes.see(at)

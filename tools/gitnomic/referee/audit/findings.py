@@ -1,6 +1,7 @@
 """What the parts of an audit share: the forge's account, the log's, and the verdict."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from gitnomic.engine.actions import Actor
@@ -59,6 +60,11 @@ class Findings:
     # overtaken what was said on the forge meanwhile.
     gaps: list[tuple[int, int]] = field(default_factory=list)
 
+    @cached_property
+    def pull_numbers(self) -> dict[int, int]:
+        """The pull request of each proposal that has one."""
+        return {life.number: pull for pull, life in self.lives.items()}
+
     def was_overtaken(self, time: int) -> bool:
         return any(start - LAG <= time <= end for start, end in self.gaps)
 
@@ -78,6 +84,14 @@ class Findings:
         self.verdict.problems.append(
             Problem(f"record {at.record.seq}: {why}", at.file, at.line, hint)
         )
+
+    def differs(self, at: Logged, why: str) -> None:
+        """It is not wrong if an earlier release wrote it, which may have read a text otherwise."""
+        if at.by_earlier:
+            message = f"record {at.record.seq} differs, written by an earlier release: {why}"
+            self.verdict.differences.append(Problem(message, at.file, at.line))
+        else:
+            self.wrong(at, why)
 
     def doubt(self, at: Logged, why: str) -> None:
         self.verdict.unchecked.append(f"record {at.record.seq}: {why}")

@@ -7,7 +7,6 @@ from gitnomic.engine.dice import NeedsDice
 from gitnomic.formats import credentials
 from gitnomic.model import limits
 from gitnomic.model.inputs import Command, Propose, Refused
-from gitnomic.model.problem import Problem
 from gitnomic.play.messages import Request
 from gitnomic.play.offers import offer
 from gitnomic.play.runner import Engine
@@ -34,12 +33,7 @@ def is_as_offered(
         return True
     else:
         why = "its changes are not those of its comment"
-    if at.by_earlier:
-        # That release may have read the text otherwise, or had another library.
-        message = f"record {record.seq} differs, written by an earlier release: {why}"
-        findings.verdict.differences.append(Problem(message, at.file, at.line))
-    else:
-        findings.wrong(at, why)
+    findings.differs(at, why)
     return False
 
 

@@ -6,7 +6,6 @@ import msgspec
 
 from gitnomic.forges.snapshot import PullRequest
 from gitnomic.model.inputs import Command, Propose
-from gitnomic.model.problem import Problem
 from gitnomic.model.proposal import Pull
 from gitnomic.referee.audit.findings import LAG, Findings, Logged
 from gitnomic.referee.clone import Clone
@@ -32,7 +31,7 @@ class Proposals:
         for start in range(0, len(heads), _PULLS_A_FETCH):
             clone.fetch_heads(dict(heads[start : start + _PULLS_A_FETCH]))
 
-    def see(self, at: Logged, by_earlier: bool) -> None:
+    def see(self, at: Logged) -> None:
         findings, given = self._findings, at.record.input
         _, number, what, *count = [*given.origin.split(":"), "", ""]
         pull = findings.snapshot.pulls.get(int(number)) if number.isdecimal() else None
@@ -44,7 +43,7 @@ class Proposals:
         elif not findings.is_by(at, pull.author):
             pass
         elif isinstance(given.move, Propose) and given.move.pull == Pull(pull.number, what):
-            self._proposal(at, pull, what, given.move, by_earlier)
+            self._proposal(at, pull, what, given.move)
         else:
             findings.wrong(at, f"#{pull.number} did not make this move")
 
@@ -56,9 +55,7 @@ class Proposals:
         elif findings.is_by(at, closing.actor):
             findings.confirm(at, closing.time)
 
-    def _proposal(
-        self, at: Logged, pull: PullRequest, head: str, move: Propose, by_earlier: bool
-    ) -> None:
+    def _proposal(self, at: Logged, pull: PullRequest, head: str, move: Propose) -> None:
         findings, record, life = self._findings, at.record, self._findings.lives.get(pull.number)
         time, latest = record.input.time, self._latest.get(pull.number)
         revises = life.number if life and life.number in at.game.proposals else None
@@ -81,12 +78,7 @@ class Proposals:
             life.merges |= content.merges
         if msgspec.json.encode(content.draft) == msgspec.json.encode(move.draft):
             return findings.confirm(at, record.input.time)
-        why = f"its changes are not those of #{pull.number} at {head[:12]}"
-        if not by_earlier:
-            return findings.wrong(at, why)
-        # That release may have read the files otherwise, or had another library.
-        message = f"record {record.seq} differs, written by an earlier release: {why}"
-        return findings.verdict.differences.append(Problem(message, at.file, at.line))
+        return findings.differs(at, f"its changes are not those of #{pull.number} at {head[:12]}")
 
     def _was_head(self, pull: PullRequest, head: str, time: int) -> bool | None:
         """None if it may have been, on a branch that is lost."""

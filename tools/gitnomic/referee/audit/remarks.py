@@ -76,7 +76,6 @@ class Remarks:
         self._unread = [c for origin, c in reversed(self._comments.items()) if origin not in logged]
         self._remarks: dict[int, _Remark] = {}
         self._misread: set[int] = set()
-        self._pulls = {life.number: pull for pull, life in findings.lives.items()}
         # When each account was answered as a stranger, and the last command that came in its turn.
         self._answered: dict[str, list[int]] = {}
         self._last = (0, 0, 0)
@@ -138,7 +137,7 @@ class Remarks:
         if line.vote is None or line.vote.is_several:
             return 0
         numbers = line.vote.numbers
-        return self._pulls.get(numbers[0], 0) if numbers else remark.comment.issue
+        return self._findings.pull_numbers.get(numbers[0], 0) if numbers else remark.comment.issue
 
     def _line_of(self, at: Logged, remark: _Remark) -> _Line | None:
         """The command that a record is of, or the part of it."""

@@ -18,7 +18,6 @@ class Votes:
         pulls = findings.snapshot.pulls.values()
         self._reviews = {f"review:{r.id}": (pull, r) for pull in pulls for r in pull.reviews}
         self._unread = sorted(self._reviews, key=lambda origin: -self._reviews[origin][1].time)
-        self._pulls = {life.number: pull for pull, life in findings.lives.items()}
         self._players: set[str] = set()
         self._logged: set[str] = set()
         # When each account last made a vote that was logged, on each pull request.
@@ -50,8 +49,9 @@ class Votes:
 
     def note_unseen(self, at: Logged) -> None:
         """Takes the log's word for a vote that the forge no longer shows as it was."""
+        pulls = self._findings.pull_numbers
         for effect in at.record.effects:
-            if isinstance(effect, Voted | Unvoted) and (pull := self._pulls.get(effect.number)):
+            if isinstance(effect, Voted | Unvoted) and (pull := pulls.get(effect.number)):
                 self.note(pull, at.record.input.account, at.record.input.time)
 
     def is_overtaken(self, pull: int, author: Account, time: int) -> bool:
