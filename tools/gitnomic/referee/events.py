@@ -64,8 +64,21 @@ def reply_key(comment: int) -> str:
     return f"reply-{comment}" if comment > 0 else f"opening-{-comment}"
 
 
+def bulletin_key(seq: int, time: int) -> str:
+    """Names the news of an agenda that goes from record `seq` up to that time."""
+    return f"news-{seq}-{time}"
+
+
 def comment_origin(comment: int, issue: int) -> str:
     return f"comment:{comment}" if comment > 0 else f"issue:{issue}"
+
+
+def review_origin(review: int) -> str:
+    return f"review:{review}"
+
+
+def closing_origin(pull: int, count: int) -> str:
+    return f"pull:{pull}:closed:{count}"
 
 
 def message_of(origin: str) -> str:

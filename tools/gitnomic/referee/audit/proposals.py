@@ -9,6 +9,7 @@ from gitnomic.model.inputs import Command, Propose
 from gitnomic.model.proposal import Pull
 from gitnomic.referee.audit.findings import LAG, Findings, Logged
 from gitnomic.referee.clone import Clone
+from gitnomic.referee.events import closing_origin
 from gitnomic.referee.observe.heads import read_head
 from gitnomic.referee.observe.reading import Reader
 from gitnomic.referee.plan.agenda import withdrawals
@@ -100,7 +101,7 @@ class Proposals:
             if not life.mirrored and (pull := self._findings.snapshot.pulls.get(number)):
                 for count, closing in withdrawals(pull):
                     is_open = life.sightings[0] < closing.time < (life.closed or float("inf"))
-                    if is_open and f"pull:{number}:closed:{count}" not in self._logged:
+                    if is_open and closing_origin(number, count) not in self._logged:
                         self._findings.missing(
                             f"the closing of #{number} by its author", closing.time
                         )

@@ -8,6 +8,7 @@ from gitnomic.model.effects import Unvoted, Voted
 from gitnomic.model.game import Game
 from gitnomic.model.inputs import Command, Propose
 from gitnomic.referee.audit.findings import Findings, Logged
+from gitnomic.referee.events import review_origin
 
 _OLDER = "the vote is older than the revision that it counts for"
 
@@ -16,7 +17,7 @@ class Votes:
     def __init__(self, findings: Findings, can_be_deleted: bool) -> None:
         self._findings, self._can_be_deleted = findings, can_be_deleted
         pulls = findings.snapshot.pulls.values()
-        self._reviews = {f"review:{r.id}": (pull, r) for pull in pulls for r in pull.reviews}
+        self._reviews = {review_origin(r.id): (pull, r) for pull in pulls for r in pull.reviews}
         self._unread = sorted(self._reviews, key=lambda origin: -self._reviews[origin][1].time)
         self._players: set[str] = set()
         self._logged: set[str] = set()
@@ -42,7 +43,7 @@ class Votes:
         )
         for review in pull.reviews if pull else ():
             if review.author and not findings.actor(at.game, review.author).playing:
-                self._players.discard(f"review:{review.id}")
+                self._players.discard(review_origin(review.id))
 
     def note(self, pull: int, account: str, time: int) -> None:
         self._last[pull, account] = max(self._last[pull, account], time)

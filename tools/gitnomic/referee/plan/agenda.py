@@ -13,6 +13,7 @@ from gitnomic.referee.events import (
     Part,
     PullSeen,
     Withdrawal,
+    bulletin_key,
     reply_key,
 )
 from gitnomic.referee.memory import Memory, Tracked
@@ -56,7 +57,7 @@ def draw_up(
     }
     return Agenda(
         time=snapshot.time,
-        bulletin=f"news-{game.seq}-{snapshot.time}",
+        bulletin=bulletin_key(game.seq, snapshot.time),
         trails=seen.trails,
         decided=seen.decided,
         mergeable=[n for n, pull in sorted(snapshot.pulls.items()) if pull.state != "merged"],

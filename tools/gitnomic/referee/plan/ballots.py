@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from gitnomic.model.inputs import Command
-from gitnomic.referee.events import Ballot, Event
+from gitnomic.referee.events import Ballot, Event, review_origin
 from gitnomic.referee.memory import ASKED_AGAIN, Passage, Tracked
 from gitnomic.referee.plan import commands, evidence, mirrors
 from gitnomic.referee.plan.planner import Planner, passages_of
@@ -56,7 +56,7 @@ def weigh(planner: Planner, ballot: Ballot) -> None:
 def _cast(planner: Planner, tracked: Tracked, ballot: Ballot, number: int) -> None:
     assert ballot.author
     order, name = ballot.order, planner.actor(ballot.author).name
-    origin = order.origin if order else f"review:{ballot.review}"
+    origin = order.origin if order else review_origin(ballot.review)
     spoken = order and commands.spoken_in(planner, order)
     text = spoken.command(number) if spoken else f"/vote {number} {ballot.choice}"
     record = planner.apply(ballot.time, Command(text), ballot.author, origin)

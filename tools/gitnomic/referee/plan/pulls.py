@@ -4,7 +4,7 @@ from gitnomic.model.inputs import Command, Propose
 from gitnomic.model.problem import Problem
 from gitnomic.model.proposal import Draft, Pull
 from gitnomic.model.record import Refusal
-from gitnomic.referee.events import Content, PullSeen, Withdrawal
+from gitnomic.referee.events import Content, PullSeen, Withdrawal, closing_origin
 from gitnomic.referee.memory import Hindrance, Passage, Tracked
 from gitnomic.referee.plan import mirrors
 from gitnomic.referee.plan.planner import Planner, passages_of, refusal_passage
@@ -87,7 +87,7 @@ def withdraw(planner: Planner, closing: Withdrawal) -> None:
     tracked = planner.memory.pulls.get(closing.pull)
     if tracked is None or tracked.number not in planner.game.proposals:
         return
-    origin = f"pull:{closing.pull}:closed:{closing.count}"
+    origin = closing_origin(closing.pull, closing.count)
     record = planner.apply(
         closing.time, Command(f"/withdraw {tracked.number}"), closing.author, origin
     )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from gitnomic.model.problem import Invalid
 from gitnomic.play.messages import Message, Request
 from gitnomic.play.table import Table
-from gitnomic.referee.events import Agenda, Event
+from gitnomic.referee.events import Agenda, Event, bulletin_key
 from gitnomic.referee.memory import Memory, read_memory
 from gitnomic.referee.plan.planning import SyncPlan
 from gitnomic.referee.plan.requests import sealable
@@ -39,7 +39,7 @@ def agenda_of(table: Table, memory: Memory, messages: Sequence[Message], until: 
     time = max([until, *(event.time for event in events)])
     return Agenda(
         time,
-        f"news-{table.game.seq}-{time}",
+        bulletin_key(table.game.seq, time),
         events,
         held=memory.held,
         submitted=memory.submitted,
