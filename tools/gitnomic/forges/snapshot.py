@@ -93,6 +93,11 @@ class PullRequest(Struct, frozen=True):
     wakes: bool = True
     branch: str = ""
 
+    @property
+    def last_forced(self) -> int:
+        """When it was last force-pushed; 0 if it never was."""
+        return max((push.time for push in self.force_pushes), default=0)
+
 
 class Watch(Struct, frozen=True):
     """What to read besides the open pull requests.

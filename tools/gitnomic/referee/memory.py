@@ -25,6 +25,7 @@ T = TypeVar("T")
 MEMORY = "state/forge/ledger.json"
 _DECIDED = "state/forge/decided"
 _PULLS_A_FILE = 500
+_HEADS_KEPT = 20
 # Format 1 has no `asked_again`, and stores this in `uncounted` to mean it, so it never changes.
 ASKED_AGAIN = "the vote may have been cast on other changes than these. Please vote again."
 
@@ -96,6 +97,10 @@ class Tracked(Struct, omit_defaults=True):
     revision: int = 0
     # When a run first saw that revision, and so put it in the comment.
     shown: int = 0
+
+    def note_head(self, head: str) -> None:
+        """It holds the revision in play."""
+        self.heads = [*dict.fromkeys([*self.heads, head])][-_HEADS_KEPT:]
 
 
 class Memory(Struct, omit_defaults=True):

@@ -68,6 +68,12 @@ def differences(repo: Repo, *args: str, feed: bytes = b"") -> bytes | None:
     raise failure(["diff-tree"], complaint)
 
 
+def own_commits(repo: Repo, head: str, onto: str = "HEAD") -> dict[str, list[str]]:
+    """The parents of each commit that `head` has and `onto` lacks, newest first."""
+    rows = map(str.split, repo.text("rev-list", "--parents", head, f"^{onto}").splitlines())
+    return {commit: parents for commit, *parents in rows}
+
+
 def read_head(
     repo: Repo,
     head: str,
@@ -78,16 +84,13 @@ def read_head(
     onto: str = "HEAD",
 ) -> Content:
     """What `head` would change in the commit `onto`. Of a stranger's, only the paths are read."""
-    rows = [
-        row.split() for row in repo.text("rev-list", "--parents", head, f"^{onto}").splitlines()
-    ]
-    commits = tuple(row[0] for row in rows)
-    merges = any(len(row) > 2 for row in rows)
+    own = own_commits(repo, head, onto)
+    commits, merges = tuple(own), any(len(parents) > 1 for parents in own.values())
 
     def invalid(*problems: Problem) -> Content:
         return Content(None, problems[:50], commits[:MOST_COMMITS], merges)
 
-    if any(len(row) == 1 for row in rows):
+    if not all(own.values()):
         hint = "Make the branch again from the game's main branch."
         return invalid(Problem("this branch brings a history of its own", hint=hint))
     base = repo.text("merge-base", onto, head)

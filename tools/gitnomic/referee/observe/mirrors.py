@@ -12,7 +12,7 @@ from gitnomic.play.reading import proposal_numbered
 from gitnomic.referee.clone import Clone
 from gitnomic.referee.events import Trail
 from gitnomic.referee.memory import Memory, Tracked
-from gitnomic.referee.observe.heads import MOST_COMMITS, differences, entries_of
+from gitnomic.referee.observe.heads import MOST_COMMITS, differences, entries_of, own_commits
 from gitnomic.referee.wording.mirrors import number_in, path_of
 from gitnomic.store.repo import Repo
 
@@ -50,19 +50,19 @@ def trail(
 ) -> Trail:
     """If the head could not be fetched, this is the last one that was."""
     tracked = memory.pulls.get(pull.number, Tracked())
-    forced = max((push.time for push in pull.force_pushes), default=0)
     if has_moved(pull, memory) and pull.head in fetched:
-        return Trail(pull.head, blob_shown(clone.repo, pull.head, number), 0, False, forced)
-    return Trail(tracked.head, tracked.digest, 0, False, forced)
+        return Trail(
+            pull.head, blob_shown(clone.repo, pull.head, number), 0, False, pull.last_forced
+        )
+    return Trail(tracked.head, tracked.digest, 0, False, pull.last_forced)
 
 
 def blob_shown(repo: Repo, head: str, number: int, onto: str = "HEAD") -> str:
     """Git's id for that proposal's file; nothing if any commit of the branch does anything else."""
-    listed = repo.text("rev-list", "--parents", head, f"^{onto}").splitlines()
-    rows = [row.split() for row in listed]
-    if not 0 < len(rows) <= MOST_COMMITS or any(len(row) != 2 for row in rows):
+    own = own_commits(repo, head, onto)
+    if not 0 < len(own) <= MOST_COMMITS or any(len(parents) != 1 for parents in own.values()):
         return ""
-    feed = "".join(f"{row[0]}\n" for row in rows).encode()
+    feed = "".join(f"{commit}\n" for commit in own).encode()
     changed = list(entries_of(differences(repo, "--stdin", "--no-commit-id", feed=feed) or b""))
     is_clean = {(entry.path, entry.mode) for entry in changed} == {(path_of(number), "100644")}
     return changed[0].new if is_clean else ""

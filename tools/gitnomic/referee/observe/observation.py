@@ -12,7 +12,7 @@ from gitnomic.referee.clone import Clone
 from gitnomic.referee.events import Agenda, Content, Spell, Trail
 from gitnomic.referee.memory import Memory, Tracked, decided_pulls
 from gitnomic.referee.observe import mirrors
-from gitnomic.referee.observe.heads import read_head
+from gitnomic.referee.observe.heads import own_commits, read_head
 from gitnomic.referee.observe.reading import Reader
 from gitnomic.referee.wording.kept import Preview
 from gitnomic.store.files import read_config
@@ -139,11 +139,10 @@ def _must_read(pull: PullRequest, memory: Memory, branch: str) -> bool:
 
 def _trail(walk: "_Walk", tracked: Tracked, content: Content | None, snapshot: Snapshot) -> Trail:
     pull = walk.pull
-    forced = max((push.time for push in pull.force_pushes), default=0)
     if not _moved(pull, tracked):
-        return Trail(pull.head, tracked.digest, tracked.commits, tracked.merges, forced)
+        return Trail(pull.head, tracked.digest, tracked.commits, tracked.merges, pull.last_forced)
     content = content or Content(merges=True)
-    head = (pull.head, content.digest, len(content.commits), content.merges, forced)
+    head = (pull.head, content.digest, len(content.commits), content.merges, pull.last_forced)
     if tracked.number is None:
         return Trail(*head)
     pushes = pull.force_pushes[tracked.force_pushes :]
@@ -179,8 +178,7 @@ class _Walk:
             return (first,)
         if not self._have(last):
             return (first, last)
-        rows = self.clone.repo.text("rev-list", "--parents", last, "^HEAD").splitlines()
-        parents = {row.split()[0]: row.split()[1:] for row in rows}
+        parents = own_commits(self.clone.repo, last)
         pushed: list[str] = []
         waiting = [last]
         while waiting:

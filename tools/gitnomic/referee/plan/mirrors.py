@@ -7,7 +7,6 @@ from gitnomic.referee.memory import Memory, Passage, Tracked
 from gitnomic.referee.plan.planner import Planner
 from gitnomic.referee.wording.mirrors import is_shown_by
 
-_HEADS_KEPT = 20
 _REVISED = "Proposal {number} has been revised. Only votes against it stand, so please vote again."
 
 
@@ -32,7 +31,7 @@ def look_at(planner: Planner, seen: PullSeen, tracked: Tracked) -> None:
     if trail:
         tracked.head, tracked.digest = trail.head, trail.digest
         if proposal and is_shown_by(proposal, trail.digest):
-            tracked.heads = [*dict.fromkeys([*tracked.heads, trail.head])][-_HEADS_KEPT:]
+            tracked.note_head(trail.head)
     tracked.closed = seen.state != "open"
 
 

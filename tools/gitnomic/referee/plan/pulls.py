@@ -11,7 +11,6 @@ from gitnomic.referee.plan.planner import Planner, passages_of, refusal_passage
 from gitnomic.referee.wording import markup
 
 _EMPTY = Problem("this pull request no longer changes rules/ or proposals/")
-_HEADS_KEPT = 20
 
 
 def look_at(planner: Planner, seen: PullSeen) -> None:
@@ -29,7 +28,7 @@ def look_at(planner: Planner, seen: PullSeen) -> None:
         tracked.merges, tracked.withheld = content.merges, content.withheld
         proposal = planner.game.proposals.get(tracked.number or 0)
         if proposal and proposal.draft.digest == content.digest:
-            tracked.heads = [*dict.fromkeys([*tracked.heads, seen.head])][-_HEADS_KEPT:]
+            tracked.note_head(seen.head)
     tracked.closings, tracked.closed = seen.closings, seen.state != "open"
 
 
