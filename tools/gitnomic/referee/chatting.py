@@ -1,7 +1,6 @@
 """The channels where a game with no server is played, as one run of `sync` deals with them."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from gitnomic.bots import progress
@@ -16,6 +15,7 @@ from gitnomic.model.identity import Identity
 from gitnomic.model.problem import Problem, Unavailable
 from gitnomic.play.table import Table
 from gitnomic.referee.events import RequestSent
+from gitnomic.referee.perform.announce import or_later
 from gitnomic.referee.perform.marks import Marks
 from gitnomic.referee.plan.requests import sealable
 
@@ -71,7 +71,7 @@ class Chats:
         moved: dict[str, int] = {}
         for name, visit in self._visits.items():
             scene = _scene(visit, table)
-            with self._or_later():
+            with or_later(self._warn):
                 visit.tell(scene)
                 for sender, problems in self.warnings:
                     if sender.provider == name:
@@ -95,13 +95,6 @@ class Chats:
         # The topic follows the site, and `perform.announce` keeps its mark.
         own.topic = None
         return self._visits[name]
-
-    @contextmanager
-    def _or_later(self) -> Iterator[None]:
-        try:
-            yield
-        except Unavailable as failure:
-            self._warn(f"{failure}; the next run catches up. {failure.hint}".strip())
 
 
 def _scene(visit: Visit, table: Table) -> Scene:

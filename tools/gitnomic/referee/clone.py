@@ -20,6 +20,7 @@ _HEADS = "refs/heads/"
 _MARKS = "refs/gitnomic/marks"
 _PULLS = "refs/gitnomic/pulls"
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc")
+_PUSH = ("push", "--quiet", "--no-verify")
 _HELPER = '!f() { echo username=x-access-token; echo "password=$GITNOMIC_GIT_TOKEN"; }; f'
 _UNKNOWN = ("not our ref", "unadvertised object", "couldn't find remote ref")
 # Another push holds the branch, and has not moved it yet.
@@ -101,15 +102,15 @@ class Clone:
             return MAIN
         if not self.repo.entries(self._track(default, heads), settings.FILE):
             return MAIN
-        self.repo.run("symbolic-ref", ORIGIN_HEAD, _tracking(default))
+        self.repo.run("symbolic-ref", ORIGIN_HEAD, tracking(default))
         return default
 
     def _track(self, branch: str, heads: Mapping[str, str]) -> str:
         """Fetches a branch if it has moved, and returns its commit; nothing if it has none."""
-        if branch not in heads or self.repo.resolve(_tracking(branch)) == heads[branch]:
+        if branch not in heads or self.repo.resolve(tracking(branch)) == heads[branch]:
             return heads.get(branch, "")
-        self._remote(*_FETCH, REMOTE, f"+{_HEADS}{branch}:{_tracking(branch)}")
-        return self.repo.text("rev-parse", _tracking(branch))
+        self._remote(*_FETCH, REMOTE, f"+{_HEADS}{branch}:{tracking(branch)}")
+        return self.repo.text("rev-parse", tracking(branch))
 
     def update(self) -> bool:
         """Brings the checkout up to `origin`. True if it has commits of its own to push."""
@@ -148,9 +149,7 @@ class Clone:
     def push(self, commit: str) -> None:
         before = self.upstream
         try:
-            self._remote(
-                "push", "--quiet", "--no-verify", REMOTE, f"{commit}:{_HEADS}{self.branch}"
-            )
+            self._remote(*_PUSH, REMOTE, f"{commit}:{_HEADS}{self.branch}")
         except GitFailed as failed:
             # This also covers a push that arrived although its answer did not.
             self.fetch()
@@ -166,7 +165,7 @@ class Clone:
     def push_aside(self, branch: str, commit: str) -> None:
         """Sets or deletes another branch than the game's, unless it has moved since the fetch."""
         lease = f"--force-with-lease={_HEADS}{branch}:{self.branches.get(branch, '')}"
-        self._remote("push", "--quiet", "--no-verify", lease, REMOTE, f"{commit}:{_HEADS}{branch}")
+        self._remote(*_PUSH, lease, REMOTE, f"{commit}:{_HEADS}{branch}")
 
     def open(self) -> Store:
         """The game, whose commits go to `origin` before they reach the checkout."""
@@ -242,11 +241,11 @@ class Clone:
                 changes.append(f"{self.upstream}:{_MARKS}/{name}/{new}")
             changes += [f":{_MARKS}/{name}/{old}" for old in known if old != new]
         if changes:
-            self._remote("push", "--quiet", "--no-verify", REMOTE, *changes)
+            self._remote(*_PUSH, REMOTE, *changes)
         self.marks |= {name: [new] for name, new in marks.items()}
 
 
-def _tracking(branch: str) -> str:
+def tracking(branch: str) -> str:
     return f"refs/remotes/{REMOTE}/{branch}"
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from gitnomic.chat.connect import channels
 from gitnomic.forges.interface import PAGE, Forge, Upkeep
 from gitnomic.forges.snapshot import Account
-from gitnomic.forges.transport import Denied
+from gitnomic.forges.transport import AGAIN, Denied
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Unavailable
 from gitnomic.model.record import Record
@@ -99,8 +99,7 @@ class Sync:
                     return self._hand_over()
                 continue
             starts += 1
-        hint = "Nothing is lost: the next run carries on from here."
-        raise Unavailable("the main branch kept moving while the referee worked", hint)
+        raise Unavailable("the main branch kept moving while the referee worked", AGAIN)
 
     def _hand_over(self) -> Report:
         self._warn(["there is more to do than one run has time for, and the next carries on"])

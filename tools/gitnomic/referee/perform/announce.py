@@ -44,6 +44,15 @@ def _message(forge: Forge, news: News) -> Post:
     return Post(news.text, forge.pull_url(news.pull) if news.pull else issue, news.pings)
 
 
+@contextmanager
+def or_later(warn: Callable[[str], None]) -> Iterator[None]:
+    """A chat that fails is only warned of, since its mark says where to go on from."""
+    try:
+        yield
+    except Unavailable as failure:
+        warn(f"{failure}; the next run catches up. {failure.hint}".strip())
+
+
 class _Progress:
     """The marks that this run has moved, and what it must warn of."""
 
@@ -57,13 +66,6 @@ class _Progress:
         except Rejected as rejected:
             self.warnings.append(f"{rejected} to one message, which is dropped")
         self.marks[mark] = value
-
-    @contextmanager
-    def or_later(self) -> Iterator[None]:
-        try:
-            yield
-        except Unavailable as failure:
-            self.warnings.append(f"{failure}; the next run catches up. {failure.hint}".strip())
 
 
 def _topic(forge: Forge, branch: str, config: Config, game: Game, site: Site) -> tuple[str, str]:
@@ -93,7 +95,7 @@ def announce(
     """
     known, progress = marking.known(clone, memory), _Progress()
     for channel in channels:
-        with progress.or_later():
+        with or_later(progress.warnings.append):
             for place, news in sorted(memory.news.items()):
                 if place > reached(known, channel.name):
                     progress.send(partial(channel.post, _message(forge, news)), channel.name, place)
@@ -105,7 +107,7 @@ def announce(
         for topic in (*channels, *bots) if link else ():
             mark, final = (f"{topic.name}-{name}" for name in (kind, _TOPIC))
             if [game.edition] not in (known.get(mark), known.get(final)):
-                with progress.or_later():
+                with or_later(progress.warnings.append):
                     progress.send(partial(topic.set_topic, link), mark, game.edition)
     finally:
         progress.warnings += marking.note(clone, memory, progress.marks)

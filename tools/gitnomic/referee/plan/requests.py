@@ -53,8 +53,10 @@ def sealable(request: Request, until: int) -> RequestSent:
         text, reason = blanked(text), credentials.REFUSAL
     elif request.proposes and len(attachment) > limits.PROPOSAL_BYTES:
         reason = _TOO_LONG
-    if reason or not request.proposes:
-        attachment = "" if reason else attachment[: limits.COMMAND_LENGTH + 1]
+    if reason:
+        attachment = ""
+    elif not request.proposes:
+        attachment = attachment[: limits.COMMAND_LENGTH + 1]
     time = until if request.time is None else request.time
     return RequestSent(
         time, request.origin, sender, text, attachment, request.about, request.overheard, reason

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gitnomic.model.problem import Unavailable
-from gitnomic.referee.clone import REMOTE, Clone, Outrun
+from gitnomic.referee.clone import REMOTE, Clone, Outrun, tracking
 from gitnomic.referee.serving import intake, patience, resealing
 from gitnomic.store import landing
 from gitnomic.store.store import load, require_main
@@ -94,7 +94,7 @@ class Uplink(Clone):
 
     def send_batch(self) -> None:
         """Under the lock. One that is known to have arrived needs no more of `origin`."""
-        known = self.repo.resolve(f"refs/remotes/{REMOTE}/{self.repo.game_branch()}") or ""
+        known = self.repo.resolve(tracking(self.repo.game_branch())) or ""
         if resealing.unsent(self.root, self.repo, known):
             self.send_locked()
 
