@@ -7,14 +7,14 @@ from gitnomic.bots.presses import Press
 from gitnomic.bots.scene import Scene
 from gitnomic.bots.wording import words
 from gitnomic.chat.letters import Button, Part, code, line, link, strong
+from gitnomic.engine.choices import CHOICES
 from gitnomic.engine.proposals import headline
 from gitnomic.formats.text import abridged
 from gitnomic.model import clock
 from gitnomic.model.poll import Poll
-from gitnomic.model.proposal import Choice, Proposal
+from gitnomic.model.proposal import Proposal
 from gitnomic.views import controls, narration, votes
 
-_CHOICES: tuple[Choice, ...] = ("for", "against", "abstain")
 _LONGEST = 150
 
 
@@ -36,7 +36,7 @@ def of_proposal(scene: Scene, proposal: Proposal, with_tally: bool) -> Iterator[
         yield line(strong(abridged(headline(proposal).text, _LONGEST)))
     if with_tally:
         found = votes.standing(scene.game, proposal)
-        sides = [(choice.title(), found.who(choice)) for choice in _CHOICES]
+        sides = [(choice.title(), found.who(choice)) for choice in CHOICES]
         sides.append(("Yet to vote", found.waiting if proposal.status == "open" else []))
         told = [f"{side}: {_named(names)}" for side, names in sides if names]
         told += [f"The rules count {narration.count(proposal)}"] if found.is_weighed else []
@@ -59,7 +59,7 @@ def ballots(scene: Scene, proposal: Proposal) -> tuple[Button, ...]:
     return presses.buttons(
         [
             (choice.capitalize(), Press(f"{start} {choice}", proposal.number, proposal.revision))
-            for choice in (*_CHOICES, *filter(None, more))
+            for choice in (*CHOICES, *filter(None, more))
         ]
     )
 

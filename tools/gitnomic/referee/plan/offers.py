@@ -5,7 +5,7 @@ from gitnomic.model.proposal import Proposal
 from gitnomic.play.messages import Request
 from gitnomic.referee.memory import Passage
 from gitnomic.referee.plan.planner import Planner, passages_of
-from gitnomic.referee.wording import markup
+from gitnomic.referee.wording import comments, markup
 
 _HOW = (
     "To vote, comment `/vote {number} for`, `/vote {number} against` or `/vote {number} abstain` "
@@ -28,8 +28,7 @@ def propose(planner: Planner, request: Request) -> list[Passage]:
 
 
 def _for_voters(proposal: Proposal) -> list[Passage]:
-    headings = markup.bullets(markup.plain(c.heading, 200) for c in proposal.draft.changes)
-    changes = f"### Proposal {proposal.label}: {markup.plain(proposal.title, 200)}\n\n{headings}"
+    changes = f"{comments.heading(proposal)}\n\n{markup.headings(proposal.draft.changes)}"
     return [
         Passage(changes, previews=proposal.draft.digest),
         Passage(_HOW.format(number=proposal.number), tuple(proposal.yet_to_vote)),

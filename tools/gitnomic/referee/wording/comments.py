@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gitnomic.engine.choices import CHOICES
 from gitnomic.forges.interface import COMMENT_BYTES
 from gitnomic.forges.snapshot import Aside, Comment, PullRequest, Review
 from gitnomic.formats.commands import comment_lines, verb_of
@@ -142,7 +143,7 @@ def _own_pull(game: Game, proposal: Proposal, pull: PullRequest) -> str:
     return _OWN_PULL.format(login=plain(pull.author.login), number=proposal.number)
 
 
-def _heading(proposal: Proposal) -> str:
+def heading(proposal: Proposal) -> str:
     return f"### Proposal {proposal.label}: {plain(proposal.title, 200)}"
 
 
@@ -155,7 +156,7 @@ def _open(
     game: Game, memory: Memory, proposal: Proposal, pull: PullRequest, mentions: Mentions
 ) -> Iterator[str]:
     tracked = memory.pulls[pull.number]
-    yield _heading(proposal)
+    yield heading(proposal)
     deadline = proposal.standing.deadline
     until = f" until {readable(deadline)}" if deadline else ""
     yield f"**Open{until}:** {count(proposal)}. {_reason(proposal)}".strip()
@@ -210,7 +211,7 @@ def _decided(
     game: Game, memory: Memory, proposal: Proposal, pull: PullRequest, mentions: Mentions
 ) -> Iterator[str]:
     tracked = memory.pulls[pull.number]
-    yield _heading(proposal)
+    yield heading(proposal)
     when = readable(proposal.closed or 0)
     outcome = f"**{_OUTCOMES[proposal.status]}** on {when}: {count(proposal)}."
     yield f"{outcome} {_reason(proposal)}".strip()
@@ -234,7 +235,7 @@ def _decided(
 def _tally(game: Game, proposal: Proposal, tracked: Tracked, mentions: Mentions) -> str:
     is_open, vote = proposal.status == "open", votes.standing(game, proposal)
     lines = []
-    for choice in ("for", "against", "abstain"):
+    for choice in CHOICES:
         if names := [_voter(voter) for voter in vote.voters if voter.choice == choice]:
             lines.append(f"{choice.title()}: {', '.join(names)}")
     if vote.waiting:

@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from gitnomic.forges.snapshot import Comment
 from gitnomic.formats.markdown import fenced
+from gitnomic.formats.text import one_line
 from gitnomic.model import display
 from gitnomic.model.problem import Problem
+from gitnomic.model.proposal import Change
 from gitnomic.model.record import Refusal
 from gitnomic.referee.memory import Passage
 from gitnomic.views.tables import cell
@@ -45,7 +47,7 @@ def _inert(text: str) -> str:
 
 def unlinked(text: str) -> str:
     """`text` for a title, which is not Markdown and yet is searched for people and issues."""
-    return _LINKING.sub(rf"\g<0>{_GAP}", " ".join(text.split()))
+    return _LINKING.sub(rf"\g<0>{_GAP}", one_line(text))
 
 
 def cut(text: str, most: int) -> str:
@@ -54,7 +56,7 @@ def cut(text: str, most: int) -> str:
 
 def plain(text: str, most: int = 2000) -> str:
     """`text` for a line of Markdown."""
-    return _escaped(cut(" ".join(text.split()), most))
+    return _escaped(cut(one_line(text), most))
 
 
 def _escaped(text: str) -> str:
@@ -69,14 +71,14 @@ def in_html(text: str) -> str:
 
 
 def code(text: str, most: int = 200) -> str:
-    line = _inert(cut(" ".join(text.split()), most))
+    line = _inert(cut(one_line(text), most))
     ticks = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
     return f"{ticks} {line} {ticks}" if "`" in line else f"`{line}`"
 
 
 def message(text: str, most: int = 2000) -> str:
     """One of the engine's messages, whose quotations in backticks are shown as code."""
-    parts = _QUOTED.split(cut(" ".join(text.split()), most))
+    parts = _QUOTED.split(cut(one_line(text), most))
     shown = (code(part, most) if place % 2 else _escaped(part) for place, part in enumerate(parts))
     return "".join(shown)
 
@@ -131,6 +133,10 @@ def bullets(items: Iterable[str], most: int = 30) -> str:
     if len(lines) > most:
         lines[most:] = [f"- And {len(lines) - most} more."]
     return "\n".join(lines)
+
+
+def headings(changes: Iterable[Change]) -> str:
+    return bullets(plain(change.heading, 200) for change in changes)
 
 
 def problems(found: Iterable[Problem]) -> str:

@@ -80,8 +80,7 @@ def without(proposal: Proposal) -> list[Passage]:
     """What its voters are told where the forge will not have a mirror."""
     title, author = markup.plain(proposal.title, 200), markup.plain(proposal.author)
     how = _WITHOUT.format(label=proposal.label, number=proposal.number, title=title, author=author)
-    headings = markup.bullets(markup.plain(c.heading, 200) for c in proposal.draft.changes)
     return [
         Passage(how, tuple(proposal.yet_to_vote)),
-        Passage(headings, previews=proposal.draft.digest),
+        Passage(markup.headings(proposal.draft.changes), previews=proposal.draft.digest),
     ]

@@ -75,8 +75,8 @@ def _where_the_rest_is(draft: Draft, source: str) -> str:
 
 def _headings(draft: Draft) -> str:
     """The changes as they were written, for when there is no redline of them."""
-    headings = [plain(c.heading, 200) for c in draft.changes if c.kind != "once"]
-    return f"#### Changes\n\n{markup.bullets(headings)}" if headings else ""
+    headings = markup.headings(change for change in draft.changes if change.kind != "once")
+    return f"#### Changes\n\n{headings}" if headings else ""
 
 
 def _warnings(found: Changes) -> Iterator[str]:
