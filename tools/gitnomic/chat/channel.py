@@ -34,11 +34,9 @@ class Topic(Protocol):
 
 
 class Channel(Topic, Protocol):
-    """Both methods raise `Unavailable` when the service fails."""
+    """Posting and setting the topic raise `Unavailable` when the service fails."""
 
     def post(self, message: Post) -> None: ...
-
-    def set_topic(self, link: str) -> None: ...
 
 
 def shortened(text: str, room: int, escape: Callable[[str], str]) -> str:

@@ -24,24 +24,30 @@ _HINTS = {
     "missing_scope": "Give the app chat:write and channels:write.topic.",
     "invalid_auth": "Put the app's bot token in GITNOMIC_SLACK_TOKEN.",
 }
+# The errors that pass by themselves.
+PASSING = ("ratelimited", "request_timeout", "service_unavailable", "internal_error", "fatal_error")
 # The errors that say nothing about the message: the token, the channel or Slack is at fault.
 # Slack adds codes as it likes, and any other is taken to be about the message.
 _GENERAL = {
     *_HINTS,
+    *PASSING,
     *("not_authed", "token_expired", "token_revoked", "not_allowed_token_type", "no_permission"),
     *("account_inactive", "access_denied", "accesslimited", "ekm_access_denied"),
     *("team_access_not_granted", "team_added_to_org", "team_not_found", "org_login_required"),
     *("two_factor_setup_required", "enterprise_is_restricted", "user_is_restricted"),
     *("is_archived", "restricted_action", "restricted_action_read_only_channel"),
     *("restricted_action_thread_only_channel", "method_not_supported_for_channel_type"),
-    *("ratelimited", "rate_limited", "message_limit_exceeded", "request_timeout"),
-    *("service_unavailable", "internal_error", "fatal_error"),
+    *("rate_limited", "message_limit_exceeded"),
     *("unknown_method", "method_deprecated", "deprecated_endpoint"),
 }
 
 
 def escape(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def api_url(given: str) -> str:
+    return given.rstrip("/") + "/" if given else WebClient.BASE_URL
 
 
 class Slack:
@@ -51,7 +57,7 @@ class Slack:
         self._channel = channel
         self._client = WebClient(
             token,
-            base_url=url.rstrip("/") + "/" if url else WebClient.BASE_URL,
+            base_url=api_url(url),
             timeout=15,
             retry_handlers=[RateLimitErrorRetryHandler(max_retry_count=2)],
         )

@@ -30,14 +30,6 @@ _APP_TOKEN = (
     "Under Basic Information, make an app-level token with connections:write. "
     "Then run `gitnomic connect slack`, or put it in GITNOMIC_SLACK_APP_TOKEN."
 )
-# These pass by themselves. Any other error about one person or one file would never end.
-_PASSING = (
-    "ratelimited",
-    "request_timeout",
-    "service_unavailable",
-    "internal_error",
-    "fatal_error",
-)
 
 
 @contextmanager
@@ -57,7 +49,8 @@ def _asking(is_aside: bool = False) -> Iterator[None]:
                 raise failure(
                     f"the app lacks the scope {response.get('needed')}", _REINSTALL
                 ) from None
-            if is_aside and code and code not in _PASSING:
+            # Any other error about one person or one file would never end.
+            if is_aside and code and code not in slack.PASSING:
                 raise Rejected(f"Slack answered {code}") from None
             raise
 
@@ -67,7 +60,7 @@ class SlackService:
 
     def __init__(self, token: str, app_token: str, channel: str, url: str = "") -> None:
         self._token, self._app_token, self._channel = token, app_token, channel
-        self._url = url.rstrip("/") + "/" if url else WebClient.BASE_URL
+        self._url = slack.api_url(url)
         self._client = WebClient(token, self._url, timeout=15, retry_handlers=[])
         self._hang_up: Callable[[], None] = lambda: None
 
