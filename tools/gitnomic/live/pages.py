@@ -46,7 +46,7 @@ def _macros() -> Any:
     assert site.loader
     loader = ChoiceLoader([FileSystemLoader(_HERE / "templates"), site.loader])
     environment = site.overlay(loader=loader, trim_blocks=True, lstrip_blocks=True)
-    names = ("framing", "marks", "own", "sheets", "look")
+    names = ("framing", "marks", "own", "sheets")
     modules = (vars(environment.get_template(f"{name}.html").module) for name in names)
     return {name: macro for module in modules for name, macro in module.items()}
 

@@ -36,6 +36,6 @@ export function tell({ ok, html, reason }) {
   part("answer").scrollIntoView({ block: "nearest" });
 }
 
-export const close = () => part("sheet").close();
+const close = () => part("sheet").close();
 
 part("sheet")?.addEventListener("click", ({ target }) => target.matches(".gn-close") && close());
