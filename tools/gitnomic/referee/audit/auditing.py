@@ -13,9 +13,10 @@ from gitnomic.play.checks.releases import Releases
 from gitnomic.play.checks.verdict import Verdict
 from gitnomic.play.runner import Runner
 from gitnomic.referee.audit import mirrors, pushes, settings
+from gitnomic.referee.audit.commands import voted_on
+from gitnomic.referee.audit.comments import Comments
 from gitnomic.referee.audit.findings import LAG, Findings, Life, Logged
 from gitnomic.referee.audit.proposals import Proposals
-from gitnomic.referee.audit.remarks import Remarks, voted_on
 from gitnomic.referee.audit.votes import Votes
 from gitnomic.referee.clone import Clone
 from gitnomic.referee.events import Ballot, Batch, CommandSeen, CommentSeen, message_of
@@ -87,12 +88,12 @@ def audit(
             verdict, snapshot, memory, survey.lives, horizon, config.referee or survey.referee
         )
         votes = Votes(findings, can_be_deleted=not reviews_last)
-        remarks = Remarks(findings, votes, runner, survey.messages)
+        comments = Comments(findings, votes, runner, survey.messages)
         proposals = Proposals(findings, clone, history, Reader(runner))
         mirrors.check(findings, clone)
         check_settings = partial(settings.check, findings, history, forge.repo.partition("/")[0])
-        _go_through(root, findings, votes, remarks, proposals, check_settings)
-        remarks.finish(set(_waiting(memory, batch)))
+        _go_through(root, findings, votes, comments, proposals, check_settings)
+        comments.finish(set(_waiting(memory, batch)))
         votes.finish()
         proposals.finish()
         listed = forge.pushes(clone.branch)
@@ -108,7 +109,7 @@ def _go_through(
     root: Path,
     findings: Findings,
     votes: Votes,
-    remarks: Remarks,
+    comments: Comments,
     proposals: Proposals,
     check_settings: Callable[[Logged], None],
 ) -> None:
@@ -120,7 +121,7 @@ def _go_through(
         after, kind = log.folded(game, record, file, line), given.origin.partition(":")[0]
         # A vote on several proposals is logged once for each.
         once = given.origin, None if kind == "review" else voted_on(given.move)
-        remarks.advance(game, remarks.order_of(given.origin, given.time))
+        comments.advance(game, comments.order_of(given.origin, given.time))
         votes.advance(game, given.time)
         if isinstance(given.move, Due | Checkpoint):
             pass
@@ -138,14 +139,14 @@ def _go_through(
         elif kind == "review":
             votes.see(at)
         else:
-            remarks.see(at, after)
+            comments.see(at, after)
         if given.account:
             last_read = given.time
             check_settings(at)
         # One head may be offered again, after a refusal or another head.
         origins.update([] if kind == "pull" and isinstance(given.move, Propose) else [once])
         game = after
-    remarks.advance(game, (_NEVER, _NEVER))
+    comments.advance(game, (_NEVER, _NEVER))
     votes.advance(game, _NEVER)
 
 
