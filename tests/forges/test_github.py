@@ -1,3 +1,4 @@
+import httpx
 import pytest
 from msgspec.structs import replace
 
@@ -89,6 +90,15 @@ def test_a_companys_server_is_found_from_its_web_root_or_its_api_root(hub, path)
 def test_a_read_is_tried_again_after_a_502(hub):
     fail_first(hub, Reply(502), times=2)
     assert client(hub).comments_since(0) == ()
+
+
+def test_a_failure_with_no_words_of_its_own_is_named_by_its_kind(hub, monkeypatch):
+    def fail(*args, **options):
+        raise httpx.ReadError("")
+
+    monkeypatch.setattr(httpx.Client, "request", fail)
+    with pytest.raises(Unavailable, match=r"cannot reach \S+: ReadError"):
+        client(hub).comments_since(0)
 
 
 def test_a_write_is_not_sent_again_after_a_502(hub):

@@ -197,7 +197,8 @@ class Transport:
                 method, url, follow_redirects=method == "GET", **content
             )
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise Flaky(f"cannot reach {url}: {error or type(error).__name__}", AGAIN) from None
+            reason = str(error) or type(error).__name__
+            raise Flaky(f"cannot reach {url}: {reason}", AGAIN) from None
         status = response.status_code
         if response.is_success:
             return response
