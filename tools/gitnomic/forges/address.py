@@ -6,10 +6,6 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
-from gitnomic.forges.gitea import Gitea
-from gitnomic.forges.gitea_admin import GiteaAdmin
-from gitnomic.forges.github import GitHub
-from gitnomic.forges.github_admin import GitHubAdmin
 from gitnomic.forges.interface import Admin, Witness
 from gitnomic.model.config import ForgeConfig
 from gitnomic.model.problem import Invalid, Problem
@@ -62,10 +58,22 @@ def is_elsewhere(url: str, remote: str) -> bool:
 
 
 def connect(where: ForgeConfig, token: str) -> Witness:
-    return (Gitea if where.kind == "gitea" else GitHub)(where.url, where.repo, token)
+    """Only that kind of forge is imported, since pydantic's models are slow to build."""
+    if where.kind == "gitea":
+        from gitnomic.forges.gitea import Gitea
+
+        return Gitea(where.url, where.repo, token)
+    from gitnomic.forges.github import GitHub
+
+    return GitHub(where.url, where.repo, token)
 
 
 def administer(where: ForgeConfig, token: str) -> Admin:
+    from gitnomic.forges.gitea import Gitea
+    from gitnomic.forges.gitea_admin import GiteaAdmin
+    from gitnomic.forges.github import GitHub
+    from gitnomic.forges.github_admin import GitHubAdmin
+
     if where.kind == "gitea":
         return GiteaAdmin(Gitea(where.url, where.repo, token))
     return GitHubAdmin(GitHub(where.url, where.repo, token))
