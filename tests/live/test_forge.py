@@ -36,7 +36,7 @@ QUICK = rule(
 
 
 @pytest.mark.sweep
-def test_on_gitea_one_review_and_one_browser_vote_adopt_a_proposal(tmp_path, runner, monkeypatch):
+def test_on_gitea_one_review_and_one_browser_vote_adopt_a_proposal(tmp_path, monkeypatch):
     repo, root = "host/game", tmp_path / "game"
     with gitea.running() as server:
         monkeypatch.setenv("GITNOMIC_TOKEN", server.token("host"))
@@ -137,7 +137,9 @@ def test_a_deadline_waits_for_the_forge_only_so_long(tmp_path, monkeypatch):
 
     now = [100]
     monkeypatch.setattr(errands.time, "monotonic", lambda: now[0])
-    running = errands.Errands(tmp_path, Courier(), Troubles(print), 30, print)
+    running = errands.Errands(
+        tmp_path, Courier(), Troubles(print), 30, print, lambda game, now: now
+    )
     assert (running.holds_back(False), running.holds_back(True)) == (False, True)
     now[0] += errands.PATIENCE
     assert [running.holds_back(due) for due in (True, False, True)] == [False, False, True]

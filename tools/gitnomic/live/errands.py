@@ -32,7 +32,7 @@ class Errands:
         troubles: Troubles,
         every: float,
         warn: Callable[[str], None],
-        heard_until: Horizon = lambda game, now: now,
+        heard_until: Horizon,
     ) -> None:
         self.heard_until = heard_until
         self.courier, self._repo, self._troubles = courier, Repo(root), troubles

@@ -109,10 +109,8 @@ class Courier:
             self._uplink().send()
 
     def read(self, horizon: Horizon = lambda game, now: now) -> Reading:
-        """One run of the referee against the forge. The caller does not hold the game's lock."""
-        if self._forge is None:
-            self.push()
-            return Reading(int(self._now()), [])
+        """One run of the referee, if it `has_forge`. The caller does not hold the game's lock."""
+        assert self._forge
         pace = Pace(push_seconds=_STINT, run_seconds=_READING, stopwatch=self._stopwatch)
         run = LiveSync(
             self._root,
