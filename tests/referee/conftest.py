@@ -2,7 +2,7 @@ from contextlib import ExitStack, nullcontext
 
 import pytest
 
-from gitnomic.referee import sync
+from gitnomic.referee import courier, sync
 from tests.support.fake_beacon import FakeBeacon
 from tests.support.hosted import Hosted
 
@@ -13,6 +13,12 @@ def thrift(monkeypatch, runner, request):
     monkeypatch.setenv("GIT_TEST_FSYNC", "0")
     if "server" not in request.fixturenames:
         monkeypatch.setattr(sync, "Runner", lambda: nullcontext(runner))
+
+
+@pytest.fixture
+def one_sandbox(monkeypatch, runner):
+    """Saves each courier a new sandbox."""
+    monkeypatch.setattr(courier, "Runner", lambda: nullcontext(runner))
 
 
 @pytest.fixture(scope="session")

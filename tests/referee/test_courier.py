@@ -2,12 +2,10 @@
 
 import shutil
 import threading
-from contextlib import nullcontext
 
 import pytest
 
 from gitnomic.model.problem import Invalid, Unavailable
-from gitnomic.referee import courier
 from gitnomic.referee.clone import Clone
 from gitnomic.referee.serving import patience
 from gitnomic.store.files import read_config
@@ -18,10 +16,7 @@ from tests.support.loopback import Reply
 from tests.support.recorded import hosted_game
 from tests.support.serving import TOKEN, Served
 
-
-@pytest.fixture(autouse=True)
-def one_sandbox(monkeypatch, runner):
-    monkeypatch.setattr(courier, "Runner", lambda: nullcontext(runner))
+pytestmark = pytest.mark.usefixtures("one_sandbox")
 
 
 @pytest.fixture

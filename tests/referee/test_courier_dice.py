@@ -2,7 +2,6 @@
 
 import json
 import threading
-from contextlib import nullcontext
 
 import pytest
 from msgspec.structs import replace
@@ -14,7 +13,6 @@ from gitnomic.model.inputs import Command, Fire, Input, Refused
 from gitnomic.model.problem import Invalid, Unavailable
 from gitnomic.model.record import Record
 from gitnomic.play.verify import verify
-from gitnomic.referee import courier
 from gitnomic.referee.clone import Clone
 from gitnomic.referee.memory import MEMORY
 from gitnomic.store.state_files import SEALED
@@ -28,10 +26,7 @@ from tests.support.serving import Served
 DEE = Identity("dee", "browser", "d33")
 SECRET = "ghp_" + "a1B2" * 9
 
-
-@pytest.fixture(autouse=True)
-def one_sandbox(monkeypatch, runner):
-    monkeypatch.setattr(courier, "Runner", lambda: nullcontext(runner))
+pytestmark = pytest.mark.usefixtures("one_sandbox")
 
 
 @pytest.fixture

@@ -1,7 +1,5 @@
 """Reading the forge while browsers go on playing."""
 
-from contextlib import nullcontext
-
 import pytest
 
 from gitnomic.formats.commands import CommandLine
@@ -16,8 +14,7 @@ from tests.support.serving import Served
 
 
 @pytest.fixture
-def server(game, runner, monkeypatch):
-    monkeypatch.setattr(courier, "Runner", lambda: nullcontext(runner))
+def server(game, runner, one_sandbox):
     served = Served(game, runner)
     served.courier.take_over()
     return served

@@ -16,10 +16,6 @@ WAYS = {
     "/vote 1 +1 because I like it": "for",
     "/vote 1-2 follow ann.": "follow ann",
 }
-FIRST, *LATER = WAYS
-each_way = pytest.mark.parametrize(
-    "words", [FIRST, *(pytest.param(way, marks=pytest.mark.sweep) for way in LATER)]
-)
 sweep = pytest.mark.sweep
 
 
@@ -39,8 +35,8 @@ def cast(game, number=1):
     return game.proposal(number).cast
 
 
-@each_way
-@pytest.mark.sweep
+@sweep
+@pytest.mark.parametrize("words", WAYS)
 def test_it_counts_until_the_changes_are_edited_and_a_rebase_leaves_it(game, words):
     pull = game.propose()
     comment = game.say("bob", words)

@@ -23,7 +23,6 @@ from tests.support.hostile import FILL, HOSTILE, UNDECIDED, enacting
 
 EMERGENCY = {"proposals/mend.md": '---\nemergency: true\n---\n## Repeal "Trouble"\n'}
 HOURLY = "def on_begin():\n    set_timer('tick', now() + 3600, every = 3600)\n"
-QUICK = ("a slow timer", "expelling")
 LOW = {"DAY_FIRINGS": 100, "DAY_STEPS": 5_000_000, "DAY_SECONDS": 0.5, "TRIAL_STEPS": 3_000_000}
 
 
@@ -51,10 +50,7 @@ def assert_move_lands(game):
     assert (record.refusal, "bob acts" in game.reply(asking)) == (None, True)
 
 
-@pytest.mark.parametrize(
-    "kind",
-    [pytest.param(kind, marks=[pytest.mark.sweep] * (kind not in QUICK)) for kind in HOSTILE],
-)
+@pytest.mark.parametrize("kind", HOSTILE)
 @pytest.mark.sweep
 def test_a_hostile_rule_holds_up_no_move_and_an_emergency_repeals_it(low, game, kind):
     pull = game.hub.open_pull("ann", changes(enacting(HOSTILE[kind])))
