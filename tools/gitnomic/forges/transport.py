@@ -117,6 +117,10 @@ class Transport:
         self._sleep = sleep
         self._written = 0.0
 
+    def give_up_after(self, seconds: float) -> None:
+        """Sets how long each try waits for the forge."""
+        self._client.timeout = httpx.Timeout(seconds)
+
     def read(
         self, url: str, params: Mapping[str, Any] | None = None, allow: tuple[int, ...] = ()
     ) -> httpx.Response:
@@ -193,7 +197,8 @@ class Transport:
                 method, url, follow_redirects=method == "GET", **content
             )
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise Flaky(f"cannot reach {url}: {error or type(error).__name__}", AGAIN) from None
+            reason = str(error) or type(error).__name__
+            raise Flaky(f"cannot reach {url}: {reason}", AGAIN) from None
         status = response.status_code
         if response.is_success:
             return response

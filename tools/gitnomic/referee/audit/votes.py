@@ -8,6 +8,7 @@ from gitnomic.model.effects import Unvoted, Voted
 from gitnomic.model.game import Game
 from gitnomic.model.inputs import Command, Propose
 from gitnomic.referee.audit.findings import Findings, Logged
+from gitnomic.referee.events import review_origin
 
 _OLDER = "the vote is older than the revision that it counts for"
 
@@ -16,9 +17,8 @@ class Votes:
     def __init__(self, findings: Findings, can_be_deleted: bool) -> None:
         self._findings, self._can_be_deleted = findings, can_be_deleted
         pulls = findings.snapshot.pulls.values()
-        self._reviews = {f"review:{r.id}": (pull, r) for pull in pulls for r in pull.reviews}
+        self._reviews = {review_origin(r.id): (pull, r) for pull in pulls for r in pull.reviews}
         self._unread = sorted(self._reviews, key=lambda origin: -self._reviews[origin][1].time)
-        self._pulls = {life.number: pull for pull, life in findings.lives.items()}
         self._players: set[str] = set()
         self._logged: set[str] = set()
         # When each account last made a vote that was logged, on each pull request.
@@ -43,15 +43,16 @@ class Votes:
         )
         for review in pull.reviews if pull else ():
             if review.author and not findings.actor(at.game, review.author).playing:
-                self._players.discard(f"review:{review.id}")
+                self._players.discard(review_origin(review.id))
 
     def note(self, pull: int, account: str, time: int) -> None:
         self._last[pull, account] = max(self._last[pull, account], time)
 
     def note_unseen(self, at: Logged) -> None:
         """Takes the log's word for a vote that the forge no longer shows as it was."""
+        pulls = self._findings.pull_numbers
         for effect in at.record.effects:
-            if isinstance(effect, Voted | Unvoted) and (pull := self._pulls.get(effect.number)):
+            if isinstance(effect, Voted | Unvoted) and (pull := pulls.get(effect.number)):
                 self.note(pull, at.record.input.account, at.record.input.time)
 
     def is_overtaken(self, pull: int, author: Account, time: int) -> bool:

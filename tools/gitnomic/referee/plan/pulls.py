@@ -4,14 +4,13 @@ from gitnomic.model.inputs import Command, Propose
 from gitnomic.model.problem import Problem
 from gitnomic.model.proposal import Draft, Pull
 from gitnomic.model.record import Refusal
-from gitnomic.referee.events import Content, PullSeen, Withdrawal
+from gitnomic.referee.events import Content, PullSeen, Withdrawal, closing_origin
 from gitnomic.referee.memory import Hindrance, Passage, Tracked
 from gitnomic.referee.plan import mirrors
 from gitnomic.referee.plan.planner import Planner, passages_of, refusal_passage
 from gitnomic.referee.wording import markup
 
 _EMPTY = Problem("this pull request no longer changes rules/ or proposals/")
-_HEADS_KEPT = 20
 
 
 def look_at(planner: Planner, seen: PullSeen) -> None:
@@ -29,7 +28,7 @@ def look_at(planner: Planner, seen: PullSeen) -> None:
         tracked.merges, tracked.withheld = content.merges, content.withheld
         proposal = planner.game.proposals.get(tracked.number or 0)
         if proposal and proposal.draft.digest == content.digest:
-            tracked.heads = [*dict.fromkeys([*tracked.heads, seen.head])][-_HEADS_KEPT:]
+            tracked.note_head(seen.head)
     tracked.closings, tracked.closed = seen.closings, seen.state != "open"
 
 
@@ -87,7 +86,7 @@ def withdraw(planner: Planner, closing: Withdrawal) -> None:
     tracked = planner.memory.pulls.get(closing.pull)
     if tracked is None or tracked.number not in planner.game.proposals:
         return
-    origin = f"pull:{closing.pull}:closed:{closing.count}"
+    origin = closing_origin(closing.pull, closing.count)
     record = planner.apply(
         closing.time, Command(f"/withdraw {tracked.number}"), closing.author, origin
     )
