@@ -65,7 +65,7 @@ def test_one_word_that_a_reader_drops_is_reported(monkeypatch, tmp_path):
     lossy = gitnomic("init", tmp_path / "two", "--from", tmp_path / "a.txt").stdout
     assert "Nothing was left out" in whole and "Nothing was left out" not in lossy
     assert "a.txt, line 3: windy" in lossy
-    assert "line 3]\nwindy" in (tmp_path / "two/left-out.txt").read_text()
+    assert "\n[a.txt, line 3]\nwindy" in (tmp_path / "two/left-out.txt").read_text()
 
 
 UNRULY = {

@@ -1,14 +1,13 @@
 """What the three imports have in common: how a file is read, and what of it was left out."""
 
 from collections.abc import Sequence
-from os.path import commonpath
-from pathlib import Path
 
 import click
 
 from gitnomic.cli import output
 from gitnomic.formats.rulesets.found import LeftOut
 from gitnomic.formats.text import abridged, one_line
+from gitnomic.importers.accounting import by_name
 from gitnomic.importers.text.files import Source
 from gitnomic.model.problem import Problem
 
@@ -27,11 +26,10 @@ def tell(passages: Sequence[LeftOut], debris: Sequence[str]) -> None:
     output.heading("Left out")
     for note in debris:
         output.line(f"  {note}")
-    folder = commonpath([Path(one.file).parent for one in passages] or [Path()])
     unlisted = max(0, sum(not one.text for one in passages) - _MOST_FILES)
-    for one in passages[: len(passages) - unlisted]:
+    for one in by_name(passages)[: len(passages) - unlisted]:
         where = f"line {one.line}: {abridged(one_line(one.text), 60)}" if one.text else "all of it"
-        output.line(f"  {Path(one.file).relative_to(folder)}, {where}")
+        output.line(f"  {one.file}, {where}")
     if unlisted:
         output.line(f"  … and {unlisted} more files")
 

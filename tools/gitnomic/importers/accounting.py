@@ -2,8 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby, pairwise
+from os.path import commonpath
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from gitnomic.formats.plain.lines import numbered
 from gitnomic.formats.plain.mail import without_escapes
@@ -43,6 +47,12 @@ def unaccounted(
             lost[at] = lines[at].strip() if mostly else " ".join(missing)
     runs = (list(run) for is_lost, run in groupby(words, lost.__contains__) if is_lost)
     return [LeftOut(file, run[0], "\n".join(lost[at] for at in run)) for run in runs]
+
+
+def by_name(passages: Sequence[LeftOut]) -> list[LeftOut]:
+    """Without the folders that all their files are in, which are the host's own business."""
+    folder = commonpath([Path(one.file).parent for one in passages] or [Path()])
+    return [replace(one, file=Path(one.file).relative_to(folder).as_posix()) for one in passages]
 
 
 def _words(text: str, markup: Collection[str]) -> list[str]:

@@ -11,6 +11,7 @@ from gitnomic.formats.markdown import blocks
 from gitnomic.formats.rewrite import restated
 from gitnomic.formats.rulefile import compose, locate, parse_rule, read_rule
 from gitnomic.formats.rulesets.found import Found, FoundRule
+from gitnomic.importers.accounting import by_name
 from gitnomic.model.problem import Invalid, errors
 from gitnomic.model.rule import MAIN, PLACEHOLDER, Rule
 from gitnomic.model.values import Json, is_integer
@@ -52,7 +53,8 @@ def assemble(found: Found, starter: str | None) -> Rulebook:
         if rule.book != MAIN or not attached:
             moved = replace(rule, book=PROCEDURE) if rule.book == MAIN else rule
             files[moved.path] = rule.source
-    if passages := [f"[{p.file}, line {p.line}]\n{p.text}\n" for p in found.left_out if p.text]:
+    left_out = by_name(found.left_out)
+    if passages := [f"[{p.file}, line {p.line}]\n{p.text}\n" for p in left_out if p.text]:
         files[LEFT_OUT] = "\n".join(["This text of the source belongs to no rule.\n", *passages])
     others = [] if attached else [one for one in shipped.starters() if one != name]
     suggested = next((one for one in others if _has_ids_of(found, _rules_of(one))), "")
