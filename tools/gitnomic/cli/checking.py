@@ -1,21 +1,16 @@
-"""`check`, `restore` and `accept`."""
+"""`check`."""
 
-import sys
-from functools import partial
 from pathlib import Path
 
 import click
 
-from gitnomic.cli import context, output, record_output
-from gitnomic.cli.playing import piped_proposal
+from gitnomic.cli import context, drafts, output, record_output
 from gitnomic.engine import queries
 from gitnomic.engine.outline import Trial
 from gitnomic.formats.text import plural
 from gitnomic.model.config import Config
-from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem, errors
-from gitnomic.play import checking, mending, moves, reading
-from gitnomic.play.pasted import past
+from gitnomic.play import checking, reading
 from gitnomic.play.runner import Runner
 from gitnomic.store import landing
 from gitnomic.store.files import read_config, read_rules
@@ -27,13 +22,8 @@ from gitnomic.views import changes
 @context.json_option
 @context.author_option("Refuse it if the rules would not let this player propose it.")
 @click.option("--branch", help="Preview what this git branch changes.")
-@click.option("--with-needs", is_flag=True, help="Bundle what it needs from the library.")
-@click.argument(
-    "source",
-    required=False,
-    metavar="[FILE | - | library:NAME]",
-    shell_complete=context.complete_file,
-)
+@drafts.needs_option
+@drafts.source_argument
 def check(
     as_json: bool, name: str, branch: str | None, with_needs: bool, source: str | None
 ) -> None:
@@ -57,7 +47,7 @@ def check(
                 problems += _check_game(root, runner)
             else:
                 game = reading.current(root)
-                read = offered(source, branch, game, with_needs)
+                read = drafts.offered(source, branch, game, with_needs)
                 game, result, found, _ = checking.of_proposal(
                     runner, game, config, read, name, context.now()
                 )
@@ -96,34 +86,3 @@ def _check_game(root: Path, runner: Runner) -> list[Problem]:
         except Invalid as invalid:
             problems += invalid.problems
     return sorted(problems, key=lambda problem: (problem.file, problem.line))
-
-
-def offered(source: str | None, branch: str | None, game: Game, with_needs: bool) -> moves.Read:
-    if source is None:
-        return moves.draft_from_branch(context.root(), branch or "", game)
-    recall = partial(past.logged, context.root())
-    if source == "-":
-        return moves.draft_of_text(piped_proposal(), game, with_needs, recall)
-    return moves.draft_from(source, context.beside(source), game, with_needs, recall)
-
-
-@click.command()
-def restore() -> None:
-    """Put back game files that were edited by hand or damaged."""
-    read_config(context.root())
-    paths, rescue = mending.undo(context.root(), context.now())
-    output.line("\n".join(f"Restored {path}" for path in paths) or "Every file is as it should be.")
-    if rescue.exists():
-        output.hint(f"What they held is kept in {rescue}")
-
-
-@click.command()
-@context.actor_option
-@click.argument("reason", nargs=-1, required=True)
-def accept(name: str, reason: tuple[str, ...]) -> None:
-    """Record edits made by hand to rules or state, openly, as the referee's."""
-    outcome = mending.accept(context.root(), name, " ".join(reason), context.now)
-    for record in outcome.records:
-        record_output.record(record)
-    if outcome.record.refusal:
-        sys.exit(1)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gitnomic.cli import context, output
-from gitnomic.cli.playing import tell_transcript
+from gitnomic.cli.transcript import tell_transcript
 from gitnomic.model import clock
 from gitnomic.play.founding import Founding, found
 from gitnomic.store import shipped
@@ -40,7 +40,6 @@ def demo(folder: Path | None, no_serve: bool, port: int | None) -> None:
     tell_transcript(root, STORY, STORY.name)
 
     # MkDocs is slow to import, and the story need not wait for it.
-    from gitnomic.cli.live import run_server
     from gitnomic.cli.site import build_site
 
     output.heading(f"The game is in {root}, and you can play on:")
@@ -51,11 +50,13 @@ def demo(folder: Path | None, no_serve: bool, port: int | None) -> None:
         build_site(root, root / "site")
         output.line(f"Its site is built in {root / 'site'}.", fg="green")
         return
+    from gitnomic.cli.serving import run_server
+
     run_server(root, _welcome, port)
 
 
 def _welcome(hosted: "Hosted") -> None:
-    from gitnomic.cli.live import referees_link
+    from gitnomic.cli.serving import referees_link
 
     link = referees_link(hosted, _PLAYER)
     output.line(f"The game is at {hosted.address.url}")

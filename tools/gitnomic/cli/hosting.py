@@ -8,7 +8,7 @@ import click
 from gitnomic.bots import checkup
 from gitnomic.chat import tokens
 from gitnomic.cli import context, output
-from gitnomic.cli.sync import Kind, forge_of, forge_options, token
+from gitnomic.cli.forge import Kind, forge_of, forge_options, token
 from gitnomic.forges.address import administer, connect
 from gitnomic.forges.interface import Finding, Repository
 from gitnomic.model.config import ForgeConfig

@@ -9,12 +9,12 @@ from pathlib import Path
 import click
 from msgspec import structs
 
-from gitnomic.cli import context, output, record_output
-from gitnomic.cli.checking import offered
+from gitnomic.cli import context, drafts, output, record_output
+from gitnomic.cli.transcript import echo
 from gitnomic.engine import outline, queries
 from gitnomic.formats.commands import verb_of
 from gitnomic.formats.text import clean, plural
-from gitnomic.formats.transcript import Remark, Say, TranscriptLine, read_transcript
+from gitnomic.formats.transcript import Say, TranscriptLine, read_transcript
 from gitnomic.model.identity import Identity
 from gitnomic.model.problem import Invalid, Problem, errors
 from gitnomic.model.record import Fault, Record
@@ -34,7 +34,7 @@ _NAMED = re.compile(r"!?\s*@?[^\s:/]+\s*:|expect\s|#", re.IGNORECASE)
 
 @click.command("try")
 @context.author_option("Who proposes it, and gives the commands that you type.")
-@click.option("--with-needs", is_flag=True, help="Bundle what it needs from the library.")
+@drafts.needs_option
 @click.argument("source", metavar="FILE | library:NAME", shell_complete=context.complete_file)
 @click.argument("transcript", required=False, shell_complete=context.complete_file)
 def try_(name: str, with_needs: bool, source: str, transcript: str | None) -> None:
@@ -53,7 +53,7 @@ def try_(name: str, with_needs: bool, source: str, transcript: str | None) -> No
             output.hint(f"The copy is started, with {', '.join(table.game.playing())}.")
         name = name or next(iter(table.game.playing(idle=True)), table.referee)
         copy = _Copy(table)
-        copy.adopt(offered(source, None, table.game, with_needs), name)
+        copy.adopt(drafts.offered(source, None, table.game, with_needs), name)
         if path and entries is not None:
             copy.play(entries, path.parent, transcript or "")
         else:
@@ -98,10 +98,7 @@ class _Copy:
     def play(self, entries: list[TranscriptLine], folder: Path, file: str) -> None:
         """Stops at the first line that fails, since the rest count on it."""
         for entry in entries:
-            if isinstance(entry, Say):
-                output.line(f"{entry.name}: {entry.text}", bold=True)
-            elif isinstance(entry, Remark) and entry.text:
-                output.line(f"# {entry.text}", fg="cyan")
+            echo(entry)
             if not self._play(entry, folder, file):
                 break
         self.draw(self._tried.causes)

@@ -66,7 +66,7 @@ def _ask_the_forge(
     root: Path, verdict: Verdict, kind: str | None, url: str | None, repo: str | None
 ) -> str:
     """Returns the address of the repository that was asked."""
-    from gitnomic.cli.sync import Kind, forge_of, token
+    from gitnomic.cli.forge import Kind, forge_of, token
     from gitnomic.forges.address import connect, is_elsewhere
     from gitnomic.referee.audit.auditing import audit
     from gitnomic.referee.clone import remote_url

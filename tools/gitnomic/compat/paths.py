@@ -50,7 +50,9 @@ _SCORES = _to("compat.importers", "Row read_scores")
 # By old module, each name that is elsewhere: `module`, or `module:its new name`.
 NAMES = {
     "chat.channel": {"Message": "chat.channel:Post"},
-    "cli.checking": {"verify": "cli.verify"},
+    "cli.checking": {"verify": "cli.verify", **_to("cli.mending", "accept restore")},
+    "cli.playing": {"propose": "cli.propose", **_to("cli.transcript", "play tell_transcript")},
+    "cli.sync": {"F": "cli.context"},
     "cli.telling": _to("compat.output", "movements trial"),
     "engine.commands": {"dispatch": "engine.dispatch"},
     "forges.github_admin": {"PIN": "forges.github_queries"},
