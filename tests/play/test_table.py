@@ -5,9 +5,9 @@ import pytest
 from gitnomic.model.config import Config
 from gitnomic.model.game import Game
 from gitnomic.model.identity import FORGE, Identity
-from gitnomic.play import Table
 from gitnomic.play.messages import Message
 from gitnomic.play.reading import valid_rules
+from gitnomic.play.table import Table
 from gitnomic.store.store import read_game
 from tests.support.games import NOW, rule
 

@@ -14,10 +14,11 @@ from gitnomic.formats.settings import with_settings
 from gitnomic.model import effects, values
 from gitnomic.model.identity import Identity
 from gitnomic.model.inputs import Propose
-from gitnomic.play import Table, moves, transcripts
+from gitnomic.play import moves, transcripts
 from gitnomic.play.founding import Founding, found
 from gitnomic.play.messages import Message
 from gitnomic.play.runner import Runner
+from gitnomic.play.table import Table
 from gitnomic.store import shipped
 from gitnomic.store.files import read_config
 from gitnomic.store.store import load

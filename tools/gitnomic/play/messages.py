@@ -11,7 +11,7 @@ from gitnomic.formats.text import clean
 from gitnomic.model import limits
 from gitnomic.model.game import Game
 from gitnomic.model.identity import Identity
-from gitnomic.model.inputs import origin_of
+from gitnomic.model.inputs import Refused, origin_of
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.values import composed
 
@@ -42,12 +42,12 @@ class Message:
     @cached_property
     def lines(self) -> tuple[CommandLine, ...]:
         if not isinstance(self.text, str):
-            return tuple(map(without_secret, self.text))
+            return tuple(map(_without_secret, self.text))
         if len(self.text) > limits.COMMENT_LENGTH:
             raise Invalid(Problem(_TOO_LONG, hint="Write a transcript, and `gitnomic play` it."))
         if self.overheard or "\n" in self.text.strip():
             return lines_of(self.text)
-        return (without_secret(CommandLine(clean(self.text).strip(), 1)),)
+        return (_without_secret(CommandLine(clean(self.text).strip(), 1)),)
 
 
 @dataclass(frozen=True)
@@ -68,12 +68,17 @@ class Request:
         return verb_of(self.text) == proposing.VERB and not self.turned_down
 
 
+def refused(text: str, reason: str) -> Refused:
+    """The move that logs a command as turned down, with only so much of its text."""
+    return Refused(text[: limits.REFUSED_LENGTH], reason)
+
+
 def lines_of(text: str) -> tuple[CommandLine, ...]:
     """The lines that could be commands, in a form that is safe to store."""
-    return tuple(map(without_secret, comment_lines(text)))
+    return tuple(map(_without_secret, comment_lines(text)))
 
 
-def without_secret(line: CommandLine) -> CommandLine:
+def _without_secret(line: CommandLine) -> CommandLine:
     """Any line may be a command under some rule, so each one that holds a secret is refused."""
     if not credentials.holds_secret((line.text, line.attachment)):
         return line

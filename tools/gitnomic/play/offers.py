@@ -10,12 +10,12 @@ from gitnomic.formats import credentials, proposing
 from gitnomic.formats.commands import split_command
 from gitnomic.formats.proposalfile import digest_of
 from gitnomic.formats.text import abridged, clean
-from gitnomic.model import limits
 from gitnomic.model.game import Game
 from gitnomic.model.inputs import Propose, Refused
 from gitnomic.model.problem import Invalid, Problem, errors
 from gitnomic.model.proposal import Draft
 from gitnomic.play import moves
+from gitnomic.play.messages import refused
 from gitnomic.play.pasted.past import Recall, Step
 from gitnomic.play.runner import Engine
 from gitnomic.sandbox.program import Overrun
@@ -42,13 +42,13 @@ def offer(
         # The engine says why not, and nothing is read for someone who cannot propose.
         return Offer(Propose(_NOTHING))
     if options is None or bool(options.library) == bool(block.strip()):
-        return Offer(_refused(text, f"/propose cannot be read. {proposing.USAGE}"))
+        return Offer(refused(text, f"/propose cannot be read. {proposing.USAGE}"))
     old = game.proposals.get(options.revises or 0)
     if old and old.pull:
         reason = (
             f"Proposal {old.number} is pull request {old.pull.number}. To revise it, push there."
         )
-        return Offer(_refused(text, reason))
+        return Offer(refused(text, reason))
     source = f"library:{options.library}" if options.library else block
     try:
         read = read_safely(engine, game, source, options.with_needs, recall)
@@ -105,8 +105,4 @@ def invalid(text: str, problems: Iterable[Problem]) -> Offer:
     shown = (replace(p, message=abridged(p.message, 500)) for p in found[:_MOST_PROBLEMS])
     lines = [f"{problem}. {abridged(problem.hint, 300)}".strip() for problem in shown]
     more = [f"And {len(found) - len(lines)} more."] if found[_MOST_PROBLEMS:] else []
-    return Offer(_refused(text, "\n".join([NOT_VALID, *lines, *more])), found)
-
-
-def _refused(text: str, reason: str) -> Refused:
-    return Refused(text[: limits.REFUSED_LENGTH], reason)
+    return Offer(refused(text, "\n".join([NOT_VALID, *lines, *more])), found)

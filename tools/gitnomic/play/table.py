@@ -11,21 +11,20 @@ from gitnomic.engine import parser, queries, schedule
 from gitnomic.engine.actions import Actor
 from gitnomic.engine.dice import NeedsDice
 from gitnomic.formats import credentials
-from gitnomic.formats.commands import split_command, verb_of
+from gitnomic.formats.commands import verb_of
 from gitnomic.formats.text import clean
 from gitnomic.model import clock, limits
 from gitnomic.model.config import Config
 from gitnomic.model.game import Game
 from gitnomic.model.identity import Identity
-from gitnomic.model.inputs import Adopt, Command, Input, Move, Propose, Refused, Start, Wait
+from gitnomic.model.inputs import Adopt, Command, Input, Move, Propose, Refused, Start
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.record import Record, Refusal
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import composed
-from gitnomic.play import messages, offers
+from gitnomic.play import commands, messages, offers
 from gitnomic.play.doorway import Doorway
-from gitnomic.play.messages import Message, Request
-from gitnomic.play.moves import engine_version
+from gitnomic.play.messages import Message, Request, refused
 from gitnomic.play.pasted import past
 from gitnomic.play.reading import valid_rules
 from gitnomic.play.recorder import Recorder, Seeds, seeds_for
@@ -39,8 +38,6 @@ from gitnomic.store.store import Store, Stretch, opened
 
 # A long run commits as it goes: at a decision once this many records wait, and anyway at ten times.
 _BATCH = 2000
-_LONGEST_WAIT = 100 * 366 * clock.DAY
-_FOR_THE_REFEREE = "Only the referee can do that."
 # The sender of what no person does.
 KERNEL = Identity("")
 
@@ -116,6 +113,9 @@ class Table:
             return max(self.game.time, clock.REHEARSAL_START)
         return max(self.game.time, self._now() if self._now else 0)
 
+    def _when(self, sent: int | None) -> int:
+        return self.time if sent is None else sent
+
     @property
     def unsaved(self) -> list[Record]:
         return [record for stretch in self.recorder.stretches for record in stretch.records]
@@ -136,7 +136,7 @@ class Table:
             if not message.origin and all(parser.only_reads(n.text) for n in message.lines):
                 read = (self.play(r, self.game.time) for r in self._split(message) if self.heeds(r))
                 return [Outcome(record, [record]) for record in read]
-            caught = self.catch_up(self.time if message.time is None else message.time)
+            caught = self.catch_up(self._when(message.time))
             outcomes = [
                 self._request_in_turn(request)
                 for request in self._split(message)
@@ -153,12 +153,12 @@ class Table:
         if earlier := self.answered(origin, time):
             return earlier[0]
         with _dice_at_hand():
-            return self._in_turn(sender, move, self.time if time is None else time, origin)
+            return self._in_turn(sender, move, self._when(time), origin)
 
     def _request_in_turn(self, request: Request) -> Outcome:
         if not request.proposes:
             return self._in_turn(request.sender, *self._move(request), request.origin)
-        time = self.time if request.time is None else request.time
+        time = self._when(request.time)
         records = self.catch_up(time)
         made = self.propose(request, time)
         return replace(made, records=[*records, made.record, *self.catch_up(time)])
@@ -229,8 +229,10 @@ class Table:
             return self.engine.ask(queries.are_commands, self.game, lines)
 
         found = messages.split(self.game, message, actor.playing or actor.referee, are_meant)
-        # With no referee named, starting the game would make them its referee.
-        return [*map(_unless_a_start, found)] if message.uninvited and not self.referee else found
+        if message.uninvited and not self.referee:
+            # Starting the game would make them its referee.
+            return [commands.unless_a_start(request) for request in found]
+        return found
 
     def heeds(self, request: Request) -> bool:
         """Whether it gets an answer. An earlier command may have seated its sender, or not."""
@@ -262,8 +264,8 @@ class Table:
     def propose(self, request: Request, time: int | None = None) -> Outcome:
         """Plays a `/propose`. The log has the problems of an invalid one only in its reason."""
         sender, origin = request.sender, request.origin
-        sent = self.time if request.time is None else request.time
-        time, is_playing = sent if time is None else time, self.identify(sender).playing
+        time = self._when(request.time) if time is None else time
+        is_playing = self.identify(sender).playing
         move, problems = offers.offer(
             self.engine, self.game, request.text, request.attachment, is_playing, self.recall
         )
@@ -295,7 +297,7 @@ class Table:
             move = Refused("", credentials.REFUSAL)
         elif is_impostor(actor, self.referee) and not isinstance(move, Refused):
             text = move.text if isinstance(move, Command | Start) else ""
-            move = _refusal(text, "That name is the referee's. Join under another name.")
+            move = refused(text, "That name is the referee's. Join under another name.")
         return Input(
             time,
             move,
@@ -310,9 +312,9 @@ class Table:
 
     def _move(self, request: Request) -> tuple[Move, int]:
         """What a command comes to, and when."""
-        time = self.time if request.time is None else request.time
+        time = self._when(request.time)
         if request.turned_down:
-            return _refusal(request.text, request.turned_down), time
+            return refused(request.text, request.turned_down), time
         # A longer text is refused for its length, and need not fill the log.
         text, attachment = (
             part[: limits.COMMAND_LENGTH + 1]
@@ -320,41 +322,14 @@ class Table:
         )
         verb = verb_of(text)
         if verb == "start" and self.game.phase == "lobby":
-            return self._start(text, request.origin), time
+            return commands.start(text, request.origin, self._opening_rules), time
         if verb == "wait" and self._now and self.config.dice.source == "rehearsal":
-            return self._wait(request.sender, text, time)
+            return commands.wait(text, time, self.identify(request.sender).referee)
         gated = verb == "join" and bool(request.sender.id) and self.config.joining != "open"
         return Command(text, attachment, request.about, gated), time
 
-    def _start(self, text: str, origin: str) -> Move:
-        try:
-            return self._starting(text)
-        except Invalid as invalid:
-            if not origin:
-                raise
-            return _refusal(text, f"The rules are not valid:\n{invalid}")
-
-    def _starting(self, text: str) -> Move:
-        rules = valid_rules(self.store.root) if self.store else self._rules
-        return Start(text, tuple(rules), engine_version())
-
-    def _wait(self, sender: Identity, text: str, time: int) -> tuple[Move, int]:
-        seconds = clock.duration(split_command(text)[1])
-        if not self.identify(sender).referee:
-            return _refusal(text, _FOR_THE_REFEREE), time
-        if seconds is None or seconds > min(_LONGEST_WAIT, clock.LATEST - time):
-            reason = "/wait takes a length of time up to 100 years, such as 3d, 12h or 30m."
-            return _refusal(text, reason), time
-        return Wait(), time + seconds
-
-
-def _unless_a_start(request: Request) -> Request:
-    is_start = verb_of(composed(clean(request.text))) == "start" and not request.turned_down
-    return replace(request, turned_down=_FOR_THE_REFEREE) if is_start else request
-
-
-def _refusal(text: str, reason: str) -> Refused:
-    return Refused(text[: limits.REFUSED_LENGTH], reason)
+    def _opening_rules(self) -> Sequence[Rule]:
+        return valid_rules(self.store.root) if self.store else self._rules
 
 
 def _belongs_in_the_log(record: Record) -> bool:
