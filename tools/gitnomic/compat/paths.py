@@ -28,7 +28,11 @@ MODULES = {
     **_into("importers", "text", "document files restructured webpage wiki"),
     **_from("importers importers.text", "formats.plain", "headings lines mail markup paste prose"),
     **_from("importers importers.rules", "formats.rulesets", "annotations extract found marks"),
-    **_from("importers importers.rules", "formats.rulesets", "outline readme sequences"),
+    **_from("importers importers.rules", "formats.rulesets", "readme sequences"),
+    **dict.fromkeys(
+        ("importers.outline", "importers.rules.outline"),
+        "formats.rulesets.outline formats.rulesets.choosing",
+    ),
     "play.session": "compat.session",
     "play.sitting": "play.recorder",
     **_into("referee", "observe", "heads"),

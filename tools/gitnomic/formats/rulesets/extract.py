@@ -17,10 +17,11 @@ from gitnomic.formats.plain.lines import (
 )
 from gitnomic.formats.plain.prose import to_markdown, wrap_width
 from gitnomic.formats.rulesets.annotations import flag
+from gitnomic.formats.rulesets.choosing import PATTERN_HINT, find_outline
 from gitnomic.formats.rulesets.force import DEAD
 from gitnomic.formats.rulesets.found import Found, FoundRule, LeftOut
 from gitnomic.formats.rulesets.marks import Mark, is_title, standing
-from gitnomic.formats.rulesets.outline import PATTERN_HINT, Outline, find_outline, opening, spans
+from gitnomic.formats.rulesets.outline import Outline, opening, spans
 from gitnomic.model.problem import Problem
 
 _STANDING = (

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from gitnomic.formats.plain.paste import INVISIBLE
 from gitnomic.formats.rulesets.annotations import TITLE_FIELDS
+from gitnomic.formats.rulesets.choosing import PATTERN_HINT
 from gitnomic.formats.rulesets.extract import rules_in
 from gitnomic.formats.rulesets.found import Found
 from gitnomic.formats.rulesets.marks import LABEL_WORDS
 from gitnomic.formats.rulesets.numbering import with_ids
-from gitnomic.formats.rulesets.outline import PATTERN_HINT
 from gitnomic.importers.accounting import unaccounted
 from gitnomic.importers.rules.folder import rules_in_folder
 from gitnomic.importers.rules.records import ID_FIELDS, TAG_FIELDS, TEXT_FIELDS, rules_in_records
