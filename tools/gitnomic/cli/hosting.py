@@ -13,7 +13,7 @@ from gitnomic.forges.address import administer, connect
 from gitnomic.forges.interface import Finding, Repository
 from gitnomic.model.config import ForgeConfig
 from gitnomic.model.problem import Invalid, Problem
-from gitnomic.play.founding import Founding
+from gitnomic.play.founding import Founding, is_vacant
 from gitnomic.referee.hosting.doctor import examine
 from gitnomic.referee.hosting.host import Host
 from gitnomic.referee.hosting.setup import go_live, obtain, require_attachable
@@ -87,9 +87,7 @@ def setup(
     existing = host.admin.repository()
     if is_game:
         require_attachable(Repo(folder), host.where, existing is not None)
-    elif folder.exists() and (
-        not folder.is_dir() or any(p.name != ".git" for p in folder.iterdir())
-    ):
+    elif not is_vacant(folder):
         raise Invalid(Problem(f"{folder} already holds something", hint="Run it somewhere else."))
     rules = shipped.starter(starter or shipped.DEFAULT_STARTER)
     title = read_config(folder).title if is_game else folder.name.replace("-", " ").capitalize()

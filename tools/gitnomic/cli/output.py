@@ -30,6 +30,10 @@ def hint(text: str, err: bool = False) -> None:
         line("\n".join(f"  {part}" for part in text.split("\n")), err, dim=True)
 
 
+def warning(text: str) -> None:
+    line(f"warning: {text}", err=True, fg="yellow")
+
+
 def json(value: object) -> None:
     import json as standard
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import click
 
 from gitnomic.cli import context, output, record_output
-from gitnomic.formats.text import decode
+from gitnomic.formats.text import decode, one_line
 from gitnomic.model import effects, limits
 from gitnomic.model.fold import fold
 from gitnomic.model.game import Game
@@ -100,4 +100,4 @@ def vote(name: str, as_json: bool, number: str, choice: tuple[str, ...]) -> None
         raise click.NoSuchOption(option)
     if not re.match(r"\W?\d|all\b", number.strip(), re.IGNORECASE):
         raise click.BadParameter(f"{number!r} is not a proposal's number.", param_hint="N")
-    _say(name, " ".join(["/vote", *" ".join([number, *choice]).split()]), as_json)
+    _say(name, one_line(" ".join(["/vote", number, *choice])), as_json)

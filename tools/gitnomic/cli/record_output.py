@@ -76,7 +76,7 @@ def changes(found: Changes, with_failures: bool = True) -> None:
     warnings += ["After this, no further proposal could be adopted."] if found.unplayable else []
     warnings += [f"In the trial run rule {ref} had to be suspended." for ref in found.suspended]
     for warning in warnings:
-        output.line(f"warning: {warning}", err=True, fg="yellow")
+        output.warning(warning)
 
 
 def _rule(change: RuleChange) -> None:

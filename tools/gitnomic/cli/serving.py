@@ -55,7 +55,7 @@ def _tell(kind: Kind, problems: tuple[Problem, ...]) -> None:
 
 def _warn(text: str) -> None:
     with suppress(OSError):
-        output.line(f"warning: {text}", err=True, fg="yellow")
+        output.warning(text)
 
 
 def _services(config: Config) -> list[Service]:

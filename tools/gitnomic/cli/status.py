@@ -37,15 +37,13 @@ def status(as_json: bool) -> None:
     _state(game)
     _business(game)
     referee = config.referee or game.referee or "NAME"
+    output.line()
     if game.phase == "lobby":
-        output.line()
         output.hint("Players join:       gitnomic do --as NAME /join")
         output.hint(f"The referee starts: gitnomic do --as {referee} /start")
     elif game.phase == "playing":
-        output.line()
         output.hint("Commands: gitnomic do --as NAME /help    The rules' own views: gitnomic show")
     else:
-        output.line()
         output.hint(f"The referee begins a new round: gitnomic do --as {referee} /again")
 
 

@@ -8,6 +8,7 @@ from gitnomic.chat import tokens
 from gitnomic.cli import context, output
 from gitnomic.cli.forge import Kind, forge_of, forge_options, token
 from gitnomic.forges.address import administer, connect
+from gitnomic.formats.text import one_line
 from gitnomic.model.effects import Said
 from gitnomic.model.record import Record
 from gitnomic.referee.clone import Clone
@@ -46,7 +47,7 @@ def sync(
         for deed in report.deeds:
             output.hint(f"would {deed}" if dry_run else str(deed))
         for warning in report.warnings:
-            output.line(f"warning: {_for_a_log(warning)}", err=True, fg="yellow")
+            output.warning(_for_a_log(warning))
     if report.is_live:
         output.line(
             "This game is hosted live, and the server is its one referee. Nothing was done."
@@ -78,4 +79,4 @@ def _tell(record: Record) -> None:
 
 def _for_a_log(text: str) -> str:
     """A workflow obeys a line that starts with `::` or holds `##[`, so none may."""
-    return " ".join(text.split()).replace("##[", "# #[")
+    return one_line(text).replace("##[", "# #[")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from gitnomic.formats.text import one_line
 from gitnomic.model import limits
 from gitnomic.model.proposal import Choice
 
@@ -75,7 +76,7 @@ class Spoken:
 
 def read_ballot(text: str) -> Spoken:
     """Reads what follows `/vote`. Raises ValueError, with a sentence, if it is no sure vote."""
-    text = " ".join(text.split())
+    text = one_line(text)
     said, reason = [*_BECAUSE.split(text, 1), ""][:2]
     if len(reason.strip()) > limits.REASON_LENGTH:
         raise ValueError(f"A reason may be at most {limits.REASON_LENGTH:,} characters.")

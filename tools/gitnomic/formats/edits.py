@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from gitnomic.formats import frontmatter
 from gitnomic.formats.markdown import fenced, trimmed
 from gitnomic.formats.proposalfile import Library, read_draft
-from gitnomic.formats.rulefile import locate, read_rule
+from gitnomic.formats.rulefile import locate, parse_rule
 from gitnomic.formats.text import decode
-from gitnomic.model.problem import Invalid, Problem, errors
+from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.proposal import Change, Draft
 from gitnomic.model.rule import MAIN, id_order
 
@@ -49,9 +49,7 @@ def _edit(path: str, book: str, rule_id: str, old: str | None, new: str | None) 
     ref = rule_id if book == MAIN else f"{book}/{rule_id}"
     if new is None:
         return [Change("repeal", f"Repeal {ref}", rule=ref, file=path, line=1)]
-    rule, problems = read_rule(new, book, rule_id, path)
-    if errors(problems):
-        raise Invalid(*errors(problems))
+    rule = parse_rule(new, book, rule_id, path)
     if old is not None:
         edit = Change("edit", f"Edit {ref}", rule=ref, body=new, base=old, file=path, line=1)
         return [edit] if old != new else []

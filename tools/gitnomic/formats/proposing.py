@@ -75,7 +75,7 @@ def enclosed(lines: Sequence[str], start: int) -> Enclosed:
             elif fence["mark"].startswith(inner):
                 inner = ""
         body.append(f"{line}\n")
-    flaw = f"The block after /propose is never closed. {longer_fence(mark)}"
+    flaw = f"The block after /propose is never closed. {_longer_fence(mark)}"
     return Enclosed("".join(body), len(lines), flaw)
 
 
@@ -90,12 +90,11 @@ def ends_in_doubt(lines: Sequence[str], start: int, end: int) -> bool:
 
 
 def doubt(lines: Sequence[str], start: int) -> str:
-    return (
-        f"It is not clear where the block after /propose ends. {longer_fence(_mark(lines[start]))}"
-    )
+    advice = _longer_fence(_mark(lines[start]))
+    return f"It is not clear where the block after /propose ends. {advice}"
 
 
-def longer_fence(mark: str) -> str:
+def _longer_fence(mark: str) -> str:
     return _LONGER.format(mark="four backticks" if len(mark) < 4 else "more backticks")
 
 

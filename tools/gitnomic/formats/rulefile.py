@@ -83,6 +83,11 @@ def tidy(prose: str) -> str:
     return re.sub(r"\n(?:[ \t]*\n){2,}", "\n\n", trimmed(prose))
 
 
+def without_placeholders(prose: str) -> str:
+    """Escapes the braces of someone else's text, which would be taken to name a setting."""
+    return PLACEHOLDER.sub(lambda braces: braces[0][:-1] + "\\}", prose)
+
+
 def read_rule(source: str, book: str, rule_id: str, file: str = "") -> tuple[Rule, list[Problem]]:
     """The rule as far as it can be read, and every problem with it."""
     key = rule_id if book == MAIN else f"{book}-{rule_id}"

@@ -95,7 +95,7 @@ def read_transcript(text: str, file: str) -> list[TranscriptLine]:
             else:
                 problems.append(Problem("this fence is never closed", file, number, "Add ```."))
             if entries and isinstance(last := entries[-1], Say):
-                entries[-1] = Say(last.line, last.name, last.text, last.refused, "".join(body))
+                entries[-1] = replace(last, attachment="".join(body))
             else:
                 hint = "Put it right under the command that it belongs to."
                 problems.append(Problem("this block follows no command", file, number, hint))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gitnomic.formats.ballots import TAKEN_WORDS
+from gitnomic.formats.text import one_line
 
 TYPES = ("player", "int", "count", "word", "text", "rule")
 _SLOT = re.compile(r"([<\[])(\w+)(?::([\w|-]+))?(\.\.\.)?[>\]]")
@@ -149,6 +150,6 @@ def written(pattern: str, words: Sequence[str]) -> str:
 
 def match_pattern(signature: Signature, line: str) -> list[str] | None:
     """The words that fill a pattern's arguments. A phone turns `--` into a long dash."""
-    text = _DASHES.sub("--", " ".join(line.split()))
+    text = _DASHES.sub("--", one_line(line))
     found = signature.regex.fullmatch(text) if signature.regex else None
     return list(found.groups()) if found else None

@@ -11,12 +11,12 @@ from gitnomic.formats.rewrite import rewritten
 from gitnomic.formats.rulefile import locate, parse_rule
 from gitnomic.formats.settings import FILE, with_settings
 from gitnomic.model.game import Game
-from gitnomic.model.problem import Invalid, Problem, errors
+from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.proposal import Change
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import composed
+from gitnomic.play.reading import valid_rules
 from gitnomic.store import shipped
-from gitnomic.store.files import read_rules
 from gitnomic.store.repo import MAIN, Repo
 from gitnomic.store.store import Store
 
@@ -51,12 +51,14 @@ def optional_workflows() -> dict[str, bytes]:
 def rules_of_game(source: Path) -> list[Rule]:
     """The rules of another game, if `source` is its folder or its `rules/`."""
     root = source.resolve().parent if source.resolve().name == "rules" else source
-    if not (root / FILE).is_file():
-        return []
-    rules, problems = read_rules(root)
-    if errors(problems):
-        raise Invalid(*errors(problems))
-    return rules
+    return valid_rules(root) if (root / FILE).is_file() else []
+
+
+def is_vacant(folder: Path) -> bool:
+    """Whether it is new, or holds nothing but git's own folder."""
+    if not folder.exists():
+        return True
+    return folder.is_dir() and all(path.name == ".git" for path in folder.iterdir())
 
 
 def found(root: Path, founding: Founding, time: int, with_engine: bool = True) -> None:
@@ -65,7 +67,7 @@ def found(root: Path, founding: Founding, time: int, with_engine: bool = True) -
         raise Invalid(
             Problem("the referee needs another name", hint="Use letters, digits, dots and dashes.")
         )
-    if root.exists() and (not root.is_dir() or any(p.name != ".git" for p in root.iterdir())):
+    if not is_vacant(root):
         hint = "Name a new or empty folder."
         raise Invalid(Problem(f"{root} already holds something", hint=hint))
     template = shipped.files_in(shipped.DATA / "template")

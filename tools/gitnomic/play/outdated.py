@@ -54,8 +54,8 @@ def warnings(game: Game, draft: Draft, recall: Recall) -> Iterator[Problem]:
             # The engine says what is wrong with it.
             continue
         if step := _undone(rule, left, steps):
-            by = "without a vote" if step.proposal is None else f"by proposal {step.proposal}"
-            message = f"this may be older than rule {rule.ref}: it undoes what was changed {by}"
+            what = f"it undoes what was changed {step.how}"
+            message = f"this may be older than rule {rule.ref}: {what}"
             first = next(change for change in changes if change.kind == "amend")
             yield Problem(message, first.file, first.line, _HINT, warning=True)
 

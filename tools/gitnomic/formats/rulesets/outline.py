@@ -16,7 +16,7 @@ from gitnomic.formats.rulesets.marks import (
     standing,
 )
 from gitnomic.formats.rulesets.readme import HOUSEKEEPING
-from gitnomic.formats.text import abridged, plural
+from gitnomic.formats.text import abridged, one_line, plural
 
 # A short last line that belongs to the rule above it: "Amended by ann", "Author: ann".
 _SIGN_OFF = re.compile(
@@ -39,7 +39,7 @@ class Outline(Struct, frozen=True):
 def opening(outline: Outline, lines: Sequence[SourceLine]) -> str:
     """A reading in a few words, for a person to recognise."""
     line = lines[outline.marks[0].index]
-    text = " ".join(f"{'#' * line.level} {line.text}".split())
+    text = one_line(f"{'#' * line.level} {line.text}")
     return f'{plural(len(outline.marks), "line")} like "{abridged(text, 40)}"'
 
 

@@ -8,11 +8,11 @@ from msgspec import Struct, structs
 from gitnomic.formats.markdown import blocks, fenced
 from gitnomic.formats.plain.lines import SourceLine, ends_sentence, numbered
 from gitnomic.formats.plain.prose import to_markdown
+from gitnomic.formats.rulefile import without_placeholders
 from gitnomic.formats.text import straight
 from gitnomic.importers.proposals import orders
 from gitnomic.importers.proposals.braces import Piece, pieces, without_comments
 from gitnomic.importers.proposals.wording import Instruction, read_instruction
-from gitnomic.model.rule import PLACEHOLDER
 
 _TITLE = re.compile(r"\s*+_++([^_\n][^\n]{0,200}?)_++ *\n(?=\s*\S)")
 _GOES_ON = re.compile(r"\s*(?:(?i:with|to|by)|and|or|but|at|as|from|in)\b")
@@ -144,4 +144,4 @@ def _prose(text: str, width: int) -> str:
     found = blocks(prose) if re.search(r"(?m)##|^ *[#=-]+ *$", prose) else []
     if not prose or "````" in text or any(one.level or one.text[:2] == "##" for one in found):
         prose = fenced(text.strip("\n"), "text")
-    return PLACEHOLDER.sub(lambda braces: braces[0][:-1] + "\\}", prose)
+    return without_placeholders(prose)

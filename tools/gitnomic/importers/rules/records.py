@@ -16,6 +16,7 @@ from gitnomic.formats.plain.prose import to_markdown, wrap_width
 from gitnomic.formats.rulesets.annotations import TITLE_FIELDS
 from gitnomic.formats.rulesets.force import DEAD
 from gitnomic.formats.rulesets.found import Found, FoundRule
+from gitnomic.formats.text import one_line
 from gitnomic.importers.text.tables import Row, cuttings
 from gitnomic.model.problem import Invalid, Problem
 
@@ -40,7 +41,7 @@ def rules_in_records(text: str, file: str) -> Found | None:
     except (ValueError, YAMLError, RecursionError) as error:
         if suffix not in SUFFIXES:
             return None
-        why = " ".join(str(error).split())[:200]
+        why = one_line(str(error))[:200]
         raise Invalid(Problem(f"cannot read this file as data: {why}", file, 1)) from None
     return Found(rules, "one to a record") if rules else None
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gitnomic.formats import frontmatter
 from gitnomic.formats.markdown import blocks
 from gitnomic.formats.rewrite import restated
-from gitnomic.formats.rulefile import compose, locate, parse_rule, read_rule
+from gitnomic.formats.rulefile import compose, locate, parse_rule, read_rule, without_placeholders
 from gitnomic.formats.rulesets.found import Found, FoundRule
 from gitnomic.importers.accounting import by_name
 from gitnomic.model.problem import Invalid, errors
@@ -99,7 +99,7 @@ def _with_code(rule: Rule, partner: Rule, found: FoundRule) -> Rule:
     front = rule.meta | {"title": rule.title or partner.title}
     front |= {} if found.mutable is None else {"mutable": found.mutable}
     # Braces in prose that has code would have to name a setting.
-    prose = PLACEHOLDER.sub(lambda braces: braces[0][:-1] + "\\}", rule.prose)
+    prose = without_placeholders(rule.prose)
     source = restated(partner, front, _with_placeholders(prose, partner.settings), partner.code)
     return parse_rule(source, MAIN, rule.id)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from gitnomic.formats.text import one_line
 from gitnomic.importers.scores.records import IsPlayer, Record
 
 _TITLE = r"(?!.{300}|\W*(?:top|round|week|turn|page) \d|.*(?: \d\d?:\d\d|\(top \d|\bas of\b))"
@@ -30,7 +31,7 @@ def in_lines(text: str, is_player: IsPlayer) -> Iterator[Record]:
     text = text if _PAIR.sub("", text).strip() else _PAIR.sub(r"\1: \3\2", text)
     entries = []
     for at, raw in enumerate(re.sub("[−–]", "-", text).split("\n"), 1):
-        line = " ".join(raw.split()).replace(": - ", ": -")
+        line = one_line(raw).replace(": - ", ": -")
         parts = [one for part in re.split("[,;] ", line) for one in entry(part)]
         several = any(is_player(one["name"]) or ":" in one[0] for one in parts[1:])
         entries += [(at, one) for one in (parts if several else entry(line))]

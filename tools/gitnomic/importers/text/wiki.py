@@ -3,6 +3,8 @@
 import html
 import re
 
+from gitnomic.formats.text import one_line
+
 _HEADING = re.compile(r"^(={1,6}) *([^=\s](?:[^\n]{0,300}?[^=\s])?) *\1 *$", re.M)
 _ITEM = re.compile(r"([*#:;]+) *(.*)")
 _TABLE = re.compile(r"^\{\|[^\n]*\n((?:(?!\{\||\|\})[^\n]*\n)*)\|\}", re.M)
@@ -77,7 +79,7 @@ def _table(table: re.Match[str]) -> str:
     lines = []
     for row in re.split(r"(?m)^\|[-+].*", table[1]):
         if cells := [_CELL_STYLE.sub("", c) for c in re.split(r"(?m)^[|!]|\|\||!!", row)[1:]]:
-            lines.append([" ".join(_inline(cell).split()).replace("|", "\\|") for cell in cells])
+            lines.append([one_line(_inline(cell)).replace("|", "\\|") for cell in cells])
     width = max(map(len, lines), default=0)
     lines[1:1] = [["---"] * width] if width else []
     rows = [f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in lines]

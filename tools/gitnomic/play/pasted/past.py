@@ -1,4 +1,4 @@
-"""The latest changes to the rules, by which a paste that was made before them is known."""
+"""The latest changes to the rules, by which a text that was copied before them is known."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -25,8 +25,12 @@ class Step(NamedTuple):
     after: Rule | None
     proposal: int | None
 
+    @property
+    def how(self) -> str:
+        return "without a vote" if self.proposal is None else f"by proposal {self.proposal}"
 
-# Gives the latest steps, newest first. It is called only for a text that is a ruleset.
+
+# Gives the latest steps, newest first. That searches the log, so it is called only at need.
 Recall = Callable[[], Sequence[Step]]
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from gitnomic.formats import frontmatter
 from gitnomic.formats.examples import apart
 from gitnomic.formats.markdown import blocks, fenced, trimmed
-from gitnomic.formats.text import straight
+from gitnomic.formats.text import one_line, straight
 from gitnomic.model.problem import Invalid, Problem, errors, suggest
 from gitnomic.model.rule import MAIN, PLACEHOLDER, Code, Rule, fill
 from gitnomic.model.values import Json, is_integer, show
@@ -178,5 +178,5 @@ def _contained(prose: str) -> str:
     lines = prose.split("\n")
     for block in reversed(blocks(prose)):
         if block.level in (1, 2):
-            lines[block.start : block.end] = [f"### {' '.join(block.text.split())}"]
+            lines[block.start : block.end] = [f"### {one_line(block.text)}"]
     return "\n".join(lines)

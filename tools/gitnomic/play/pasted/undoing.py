@@ -42,7 +42,7 @@ def undone(
         if step and step.before:
             verb = "changed" if step.after else "repealed"
             what = f"rule {(step.after or step.before).ref} was {verb}"
-            message = f"{what} {_by(step)}, and this seems copied from before that, so it undoes it"
+            message = f"{what} {step.how}, and this seems copied from before that, so it undoes it"
             yield Problem(message, file, pasted.line, _COPY_AGAIN, True)
         elif rule and pasted.revision is not None and pasted.revision < rule.revision:
             message = f"rule {rule.ref} has changed since it was copied, and this may undo that"
@@ -53,20 +53,16 @@ def undone(
     for pasted, rule in changed:
         step = next((s for s in since if rule and s.seq > seen and _brought(s, rule)), None)
         if rule and step and not step.before and not pasted.fate and is_unlike(pasted, rule):
-            message = f"this takes the place of rule {rule.ref}, which came {_by(step)}"
+            message = f"this takes the place of rule {rule.ref}, which came {step.how}"
             yield Problem(
                 message, file, pasted.line, "To keep both, give this another number.", True
             )
     for rule in gone:
         if step := next((s for s in since if s.seq > seen and _brought(s, rule)), None):
             message = (
-                f"this repeals rule {rule.ref}, which came {_by(step)}, perhaps after it was copied"
+                f"this repeals rule {rule.ref}, which came {step.how}, perhaps after it was copied"
             )
             yield Problem(message, file, 1, _COPY_AGAIN, True)
-
-
-def _by(step: Step) -> str:
-    return "without a vote" if step.proposal is None else f"by proposal {step.proposal}"
 
 
 def _brought(step: Step, rule: Rule) -> bool:
