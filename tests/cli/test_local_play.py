@@ -171,13 +171,22 @@ def test_play_belongs_on_main(game):
     assert "git switch main" in game.cli("do", "--as", "ann", "/pass").stderr
 
 
-def test_status_loads_no_parser_sandbox_or_git(game):
+@pytest.mark.parametrize(
+    ("words", "unused"),
+    [
+        ("status", "starlark markdown_it ruamel git"),
+        ("vote --as ann 1 for", "importlib.metadata gitnomic.play.trial gitnomic.play.transcripts"),
+    ],
+)
+def test_a_quick_command_loads_nothing_heavy_that_it_does_not_use(game, words, unused):
     script = (
-        "import sys; from gitnomic.cli.main import cli; cli(['status'], standalone_mode=False); "
-        "print([m for m in ('starlark', 'markdown_it', 'ruamel', 'git') if m in sys.modules])"
+        "import atexit, sys; from gitnomic.cli.main import cli; "
+        f"atexit.register(lambda: print([m for m in {unused.split()} if m in sys.modules])); "
+        f"cli({words.split()})"
     )
     environment = {**os.environ, "PYTHONPATH": str(PACKAGE.parent)}
     run = subprocess.run(
         [sys.executable, "-c", script], cwd=game.root, env=environment, capture_output=True
     )
+    assert b"Traceback" not in run.stderr
     assert run.stdout.decode().splitlines()[-1] == "[]"

@@ -1,7 +1,6 @@
 """Turning what a player offers into a draft."""
 
 from contextlib import suppress
-from importlib import metadata
 from pathlib import Path
 
 from gitnomic import __version__
@@ -28,6 +27,8 @@ _FEWEST_LINES = 6
 
 
 def engine_version() -> str:
+    from importlib import metadata
+
     return f"gitnomic {__version__}, starlark-pyo3 {metadata.version('starlark-pyo3')}"
 
 
