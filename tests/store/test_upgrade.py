@@ -73,7 +73,17 @@ def test_uncommitted_work_on_the_engine_is_not_overwritten(old):
 
 @pytest.mark.parametrize(
     "command",
-    ["status", "rules", "proposals", "verify", "check", "publish", "upgrade", "do --as ann /join"],
+    [
+        "status",
+        "rules",
+        "proposals",
+        "polls",
+        "verify",
+        "check",
+        "publish",
+        "upgrade",
+        "do --as ann /join",
+    ],
 )
 def test_a_game_in_a_newer_format_is_refused(new_game, command):
     table = new_game()

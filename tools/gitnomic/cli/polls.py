@@ -8,7 +8,6 @@ from gitnomic.model.display import TablePanel
 from gitnomic.model.poll import Poll
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.store import log
-from gitnomic.store.store import read_game
 from gitnomic.views import json_output, tables
 
 
@@ -18,7 +17,7 @@ from gitnomic.views import json_output, tables
 @click.argument("number", type=int, required=False, metavar="[N]")
 def polls(as_json: bool, only_open: bool, number: int | None) -> None:
     """List the polls by number, or show how one of them stands."""
-    game = read_game(context.root())
+    game = context.game()
     closed = [] if only_open else log.closed_polls(context.root(), game.seq)
     every = sorted([*closed, *game.polls.values()], key=lambda poll: poll.number)
     found = [poll for poll in every if number in (None, poll.number)]
