@@ -22,7 +22,7 @@ from gitnomic.model.problem import Invalid, Problem
 from gitnomic.model.record import Record, Refusal
 from gitnomic.model.rule import Rule
 from gitnomic.model.values import composed
-from gitnomic.play import commands, messages, offers
+from gitnomic.play import messages, offers, table_commands
 from gitnomic.play.doorway import Doorway
 from gitnomic.play.messages import Message, Request, refused
 from gitnomic.play.pasted import past
@@ -231,7 +231,7 @@ class Table:
         found = messages.split(self.game, message, actor.playing or actor.referee, are_meant)
         if message.uninvited and not self.referee:
             # Starting the game would make them its referee.
-            return [commands.unless_a_start(request) for request in found]
+            return [table_commands.unless_a_start(request) for request in found]
         return found
 
     def heeds(self, request: Request) -> bool:
@@ -322,9 +322,9 @@ class Table:
         )
         verb = verb_of(text)
         if verb == "start" and self.game.phase == "lobby":
-            return commands.start(text, request.origin, self._opening_rules), time
+            return table_commands.start(text, request.origin, self._opening_rules), time
         if verb == "wait" and self._now and self.config.dice.source == "rehearsal":
-            return commands.wait(text, time, self.identify(request.sender).referee)
+            return table_commands.wait(text, time, self.identify(request.sender).referee)
         gated = verb == "join" and bool(request.sender.id) and self.config.joining != "open"
         return Command(text, attachment, request.about, gated), time
 
