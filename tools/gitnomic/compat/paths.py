@@ -28,7 +28,11 @@ MODULES = {
     **_into("importers", "text", "document files restructured webpage wiki"),
     **_from("importers importers.text", "formats.plain", "headings lines mail markup paste prose"),
     **_from("importers importers.rules", "formats.rulesets", "annotations extract found marks"),
-    **_from("importers importers.rules", "formats.rulesets", "outline readme sequences"),
+    **_from("importers importers.rules", "formats.rulesets", "readme sequences"),
+    **dict.fromkeys(
+        ("importers.outline", "importers.rules.outline"),
+        "formats.rulesets.outline formats.rulesets.choosing",
+    ),
     "play.session": "compat.session",
     "play.sitting": "play.recorder",
     **_into("referee", "observe", "heads"),
@@ -50,7 +54,9 @@ _SCORES = _to("compat.importers", "Row read_scores")
 # By old module, each name that is elsewhere: `module`, or `module:its new name`.
 NAMES = {
     "chat.channel": {"Message": "chat.channel:Post"},
-    "cli.checking": {"verify": "cli.verify"},
+    "cli.checking": {"verify": "cli.verify", **_to("cli.mending", "accept restore")},
+    "cli.playing": {"propose": "cli.propose", **_to("cli.transcript", "play tell_transcript")},
+    "cli.sync": {"F": "cli.context"},
     "cli.telling": _to("compat.output", "movements trial"),
     "engine.commands": {"dispatch": "engine.dispatch"},
     "forges.github_admin": {"PIN": "forges.github_queries"},
