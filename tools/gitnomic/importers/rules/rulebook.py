@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from gitnomic.formats import frontmatter
 from gitnomic.formats.markdown import blocks
 from gitnomic.formats.rewrite import restated
-from gitnomic.formats.rulefile import compose, locate, parse_rule, read_rule
+from gitnomic.formats.rulefile import compose, locate, parse_rule, read_rule, without_placeholders
 from gitnomic.formats.rulesets.found import Found, FoundRule
+from gitnomic.importers.accounting import by_name
 from gitnomic.model.problem import Invalid, errors
 from gitnomic.model.rule import MAIN, PLACEHOLDER, Rule
 from gitnomic.model.values import Json, is_integer
@@ -52,7 +53,8 @@ def assemble(found: Found, starter: str | None) -> Rulebook:
         if rule.book != MAIN or not attached:
             moved = replace(rule, book=PROCEDURE) if rule.book == MAIN else rule
             files[moved.path] = rule.source
-    if passages := [f"[{p.file}, line {p.line}]\n{p.text}\n" for p in found.left_out if p.text]:
+    left_out = by_name(found.left_out)
+    if passages := [f"[{p.file}, line {p.line}]\n{p.text}\n" for p in left_out if p.text]:
         files[LEFT_OUT] = "\n".join(["This text of the source belongs to no rule.\n", *passages])
     others = [] if attached else [one for one in shipped.starters() if one != name]
     suggested = next((one for one in others if _has_ids_of(found, _rules_of(one))), "")
@@ -97,7 +99,7 @@ def _with_code(rule: Rule, partner: Rule, found: FoundRule) -> Rule:
     front = rule.meta | {"title": rule.title or partner.title}
     front |= {} if found.mutable is None else {"mutable": found.mutable}
     # Braces in prose that has code would have to name a setting.
-    prose = PLACEHOLDER.sub(lambda braces: braces[0][:-1] + "\\}", rule.prose)
+    prose = without_placeholders(rule.prose)
     source = restated(partner, front, _with_placeholders(prose, partner.settings), partner.code)
     return parse_rule(source, MAIN, rule.id)
 
