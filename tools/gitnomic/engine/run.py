@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import NamedTuple, NoReturn, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
+from gitnomic.engine.books import Rules
 from gitnomic.engine.dice import Cup
 from gitnomic.engine.index import Hook, Index, Indexer, raised_by_rules
 from gitnomic.model import limits, values
@@ -25,10 +26,10 @@ _Mark = tuple[Game, int, frozenset[str], int]
 # What a roll takes in the longest of the files that list it.
 _ROLL_BYTES = 50
 NOBODY = frozenset[str]()
+_NO_HOOKS = Index()
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(Struct, frozen=True):
     """What a game's format lets the kernel do."""
 
     budgets: bool = True
@@ -127,19 +128,22 @@ class Run:
         self.first_round = self.told_round = game.round
         # The rules that the input found, and the keys of those that have been told of their repeal.
         self.first_rules = game.rules
-        self.leaving = frozenset[str]()
+        self.leaving = NOBODY
         # How the value that the running hook last had adjusted came about.
         self.turns: list[Turn] = []
         self._api = api
+        self._indexed: Rules | None = None
+        self._index = _NO_HOOKS
 
     @property
     def index(self) -> Index:
         if self.game.phase == "lobby" or self.heard == NOBODY:
-            return Index()
-        index = self.indexer.index(self.game.rules)
-        for rule, error in index.broken:
-            self.fault(rule, "its code", error)
-        return index
+            return _NO_HOOKS
+        if self.game.rules is not self._indexed:
+            self._indexed, self._index = self.game.rules, self.indexer.index(self.game.rules)
+            for rule, error in self._index.broken:
+                self.fault(rule, "its code", error)
+        return self._index
 
     def emit(self, effect: Effect) -> None:
         if self.stack and not effect.by:

@@ -27,8 +27,7 @@ def poll_voters(run: Run, number: int) -> str:
         )
     if voters is None:
         voters = tuple(game.playing(idle=proposal.draft.emergency))
-    roster = game.roster
-    voters = tuple([name for name in voters if roster[name].status == "playing"])
+    voters = tuple([name for name in voters if game.roster[name].status == "playing"])
     if voters != proposal.voters:
         run.emit(Polled(number, voters, by=rule.key if rule else ""))
     return rule.ref if rule else ""

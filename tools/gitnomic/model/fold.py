@@ -50,7 +50,19 @@ def arrive(game: Game, time: int, timer: bool) -> Game:
 
 
 def apply(game: Game, effect: e.Effect) -> Game:
+    # The cases are tried in turn, so the commonest come first.
     match effect:
+        case e.Said() | e.Adjusted():
+            return game
+        case e.Voted(number, player, choice, cast):
+            return _vote(game, number, player, choice, cast)
+        case e.Counted(number, standing):
+            return _amend(game, number, standing=standing)
+        case e.Scheduled(timer):
+            timers = _without(game.timers, timer.id)
+            timers[timer.id] = timer
+            missed = _without(game.missed, timer.id) if timer.again else game.missed
+            return replace(game, timers=timers, missed=missed)
         case e.Put(path, value):
             return _write(_kept(game, path, effect.by), path, value)
         case e.Drop(path):
@@ -77,16 +89,12 @@ def apply(game: Game, effect: e.Effect) -> Game:
             return _repeal(game, key)
         case e.Opened(proposal):
             return _open(game, proposal)
-        case e.Voted(number, player, choice, cast):
-            return _vote(game, number, player, choice, cast)
         case e.Resolved(number, player, choice):
             return _vote(game, number, player, choice, game.proposals[number].spoken[player])
         case e.Unvoted(number, player):
             return _vote(game, number, player, None, None)
         case e.Polled(number, voters):
             return _amend(game, number, voters=voters)
-        case e.Counted(number, standing):
-            return _amend(game, number, standing=standing)
         case e.Noted(number, name, value):
             notes = values.put(game.proposals[number].notes, [name], value)
             return _amend(game, number, notes=notes)
@@ -100,11 +108,6 @@ def apply(game: Game, effect: e.Effect) -> Game:
             return _poll(game, number, voters=voters, tally=tally)
         case e.PollClosed(poll):
             return replace(game, polls={n: p for n, p in game.polls.items() if n != poll.number})
-        case e.Scheduled(timer):
-            timers = _without(game.timers, timer.id)
-            timers[timer.id] = timer
-            missed = _without(game.missed, timer.id) if timer.again else game.missed
-            return replace(game, timers=timers, missed=missed)
         case e.Unscheduled(name) if name in game.missed:
             return replace(game, missed=_without(game.missed, name))
         case e.Unscheduled(name):
@@ -122,8 +125,6 @@ def apply(game: Game, effect: e.Effect) -> Game:
             return replace(game, tasks=(*game.tasks, task))
         case e.Done(number):
             return replace(game, tasks=tuple(t for t in game.tasks if t.proposal != number))
-        case e.Said() | e.Adjusted():
-            return game
 
 
 def _without(table: dict[str, T], key: str) -> dict[str, T]:

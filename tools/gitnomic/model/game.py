@@ -154,6 +154,9 @@ class Game(Struct, frozen=True):
         if name in self.roster:
             return self.roster[name]
         wanted = folded(name.removeprefix("@"))
+        # The referee often has no seat, so most searches are in vain, and one pass can tell.
+        if wanted not in folded(" ".join(self.roster)):
+            return None
         return next((seat for seat in self.roster.values() if folded(seat.name) == wanted), None)
 
     def seat_of_account(self, account: str) -> Seat | None:

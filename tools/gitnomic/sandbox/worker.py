@@ -101,11 +101,11 @@ class _Watch:
 
     @contextlib.contextmanager
     def __call__(self, label: str) -> Iterator[None]:
-        outer = self._label.value, self._deadline
+        name, deadline = self._label.value, self._deadline
         kind = label.rpartition(":")[2]
         restore = _allow(_BYTES[kind]) if kind in _BYTES else None
         seconds = limits.WORK_CPU_SECONDS.get(kind, limits.HOOK_CPU_SECONDS)
-        self._arm(label.encode(), time.process_time() + seconds)
+        self._arm(label.encode(), time.process_time() + seconds, seconds)
         try:
             yield
         except BaseException as error:
@@ -114,13 +114,12 @@ class _Watch:
                 os._exit(1)
             raise
         finally:
-            self._arm(*outer)
+            self._arm(name, deadline, deadline - time.process_time() if name else 0)
             if restore:
                 restore()
 
-    def _arm(self, label: bytes, deadline: float) -> None:
+    def _arm(self, label: bytes, deadline: float, left: float) -> None:
         self._label.value, self._deadline = label, deadline
-        left = deadline - time.process_time() if label else 0
         if left < 0:
             # The signal could come late, and be blamed on the next hook.
             os._exit(1)
