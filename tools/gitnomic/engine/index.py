@@ -4,12 +4,15 @@ import re
 from collections.abc import Set
 from dataclasses import dataclass, field
 from itertools import count
+from typing import NamedTuple
 
 from gitnomic.engine.books import Rules, by_precedence
 from gitnomic.formats.usage import Signature, read_choice, read_pattern, read_usage
 from gitnomic.model.game import Game
+from gitnomic.model.proposal import Proposal
 from gitnomic.model.rule import Rule
 from gitnomic.sandbox.program import EntryPoint, Program, ScriptError
+from gitnomic.sandbox.recall import Toll
 from gitnomic.sandbox.runtime import Sandbox
 
 # The kernel's own commands, and the guards that an action of the same name would be taken for.
@@ -33,6 +36,14 @@ class Hook:
     signature: Signature | None = None
 
 
+class Count(NamedTuple):
+    """All that a count of a proposal rested on, beside the rules, and what it took."""
+
+    proposal: Proposal
+    scene: int
+    toll: Toll
+
+
 @dataclass
 class Index:
     hooks: dict[str, list[Hook]] = field(default_factory=dict)
@@ -46,6 +57,8 @@ class Index:
     outbid: list[tuple[Hook, Hook]] = field(default_factory=list)
     # Those of `actions` that are commands, by their verb.
     verbs: dict[str, list[Hook]] = field(default_factory=dict)
+    # By a proposal's number, the last count under these rules that changed nothing.
+    counts: dict[int, Count] = field(default_factory=dict)
 
     def add(self, hook: Hook) -> None:
         name = hook.signature.verb if hook.signature else hook.entry.name
@@ -127,7 +140,7 @@ class Indexer:
             game.players is seen.players
             and game.state is seen.state
             and game.roster is seen.roster
-            and (game.time, game.started) == (seen.time, seen.started)
+            and (game.time, game.started, game.format) == (seen.time, seen.started, seen.format)
         ):
             self._scene = next(_SCENES)
         return self._scene

@@ -4,13 +4,14 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from gitnomic.engine import choices, script_values
+from gitnomic.engine.index import Count
 from gitnomic.engine.run import Run
 from gitnomic.model import clock
 from gitnomic.model.effects import Counted, Polled
 from gitnomic.model.proposal import Proposal, Standing, Status, Sway
 from gitnomic.model.values import Json
 
-CHOICES = ("for", "against", "abstain")
+CHOICES: tuple[str, ...] = choices.CHOICES
 EMERGENCY = "the emergency procedure"
 _VERDICTS: tuple[Status, ...] = ("open", "adopted", "rejected", "no-quorum")
 
@@ -34,6 +35,24 @@ def poll_voters(run: Run, number: int) -> str:
 
 
 def poll(run: Run, number: int) -> Standing:
+    """Every input counts all that is open, and most inputs leave most proposals as they were."""
+    game, proposal = run.game, run.game.proposals[number]
+    if run.stack or run.heard is not None or proposal.draft.emergency:
+        return _count(run, number)
+    counts, scene = run.index.counts, run.indexer.scene(game)
+    last = counts.get(number)
+    if last and last.proposal is proposal and last.scene == scene and run.sandbox.pay(last.toll):
+        return proposal.standing
+    with run.sandbox.tolling() as toll:
+        standing = _count(run, number)
+    if toll.are_repeatable and run.game is game and not run.faults:
+        if len(counts) > 2 * len(game.proposals):
+            counts.clear()
+        counts[number] = Count(proposal, scene, toll)
+    return standing
+
+
+def _count(run: Run, number: int) -> Standing:
     poll_voters(run, number)
     choices.resolve(run, number)
     proposal = run.game.proposals[number]

@@ -49,6 +49,15 @@ class Call:
             return False
 
 
+@dataclass(slots=True)
+class Toll:
+    """What some calls took together. If they `are_repeatable`, they would take the same again."""
+
+    steps: int = 0
+    labels: tuple[str, ...] = ()
+    are_repeatable: bool = False
+
+
 class Recall:
     """A `scene` is a number that stays the same only while every read would get the same answer."""
 
@@ -64,7 +73,7 @@ class Recall:
         return call
 
     def keep(self, key: str, call: Call) -> None:
-        if call.is_repeatable and max(len(key), len(repr((call.reads, call.result)))) <= _LONGEST:
+        if max(len(key), len(repr((call.reads, call.result)))) <= _LONGEST:
             self._calls[key] = call
             if len(self._calls) > _MOST_CALLS:
                 del self._calls[next(iter(self._calls))]

@@ -25,7 +25,7 @@ from gitnomic.sandbox.program import (
     digest_of,
     explain,
 )
-from gitnomic.sandbox.recall import Call, Host, Recall
+from gitnomic.sandbox.recall import Call, Host, Recall, Toll
 
 # Guards a stretch of rule code, given its label, against what the step budget cannot see.
 Watch = Callable[[str], AbstractContextManager[None]]
@@ -64,6 +64,8 @@ class Sandbox:
         self.killed: tuple[str, ...] = ()
         # The labels of the hooks that this input has called, in order.
         self.called: dict[str, None] = {}
+        # How many calls have failed, or done more than read.
+        self._deeds = 0
         self._printed: list[str] = []
         self._unprinted = 0
         self._prelude, self._preamble = self._prepare()
@@ -195,6 +197,7 @@ class Sandbox:
         """While `scene` is the same, the host is known to answer every read as it did before."""
         label = program.label(entry)
         self.called[label] = None
+        self._deeds += 1
         if label in self.killed:
             raise ScriptError(_KILLED, program.line_of(entry), killed=True)
         if len(self._frames) >= limits.NESTING:
@@ -206,13 +209,35 @@ class Sandbox:
         # One that the budget would cut short is run, so that it stops where it always would.
         if known and known.steps <= self._left:
             self._left, self.total = self._left - known.steps, self.total + known.steps
+            self._deeds -= 1
             return known.result
         call, total, printed = Call(scene=scene), self.total, (len(self._printed), self._unprinted)
         call.result = self._run(program, entry, args, call.noting(host))
         call.steps = self.total - total
-        if printed == (len(self._printed), self._unprinted):
+        if call.is_repeatable and printed == (len(self._printed), self._unprinted):
             self._recall.keep(key, call)
+            self._deeds -= 1
         return call.result
+
+    @contextmanager
+    def tolling(self) -> Iterator[Toll]:
+        """Works out the toll of the calls that are made inside."""
+        toll, total, deeds, earlier = Toll(), self.total, self._deeds, self.called
+        self.called = {}
+        try:
+            yield toll
+            toll.steps, toll.labels = self.total - total, tuple(self.called)
+            toll.are_repeatable = deeds == self._deeds
+        finally:
+            self.called = earlier | self.called
+
+    def pay(self, toll: Toll) -> bool:
+        """Charges for calls in place of making them, unless the budget would cut them short."""
+        if toll.steps > self._left:
+            return False
+        self._left, self.total = self._left - toll.steps, self.total + toll.steps
+        self.called.update(dict.fromkeys(toll.labels))
+        return True
 
     def _run(self, program: Program, entry: EntryPoint, args: Sequence[Json], host: Host) -> Json:
         with self._running(program.label(entry), host, lambda: program.line_of(entry)):

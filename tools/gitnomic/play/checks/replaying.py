@@ -6,7 +6,7 @@ So each sandbox takes a stint of the log, while this process reads ahead and che
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -42,11 +42,12 @@ class _Stint:
     size: int = 0
 
 
-def replayed(game: Game, entries: Iterable[_Entry]) -> Iterator[Replayed]:
+def replayed(game: Game, entries: Iterable[_Entry]) -> Generator[Replayed, None, None]:
     """Each entry in order. Damage to the log is raised only once all before it has been given."""
     damage = None
     with ExitStack() as stack:
-        sandboxes = deque(stack.enter_context(closing(_Sandbox())) for _ in range(_cores()))
+        # The spare one has a core while another waits for its next stint.
+        sandboxes = deque(stack.enter_context(closing(_Sandbox())) for _ in range(_cores() + 1))
         try:
             for stint in _stints(game, entries):
                 done = sandboxes[0].finish()
