@@ -1,4 +1,4 @@
-"""The examples in docs/rule-code.md, run as they stand."""
+"""The examples in docs/rule-code.md, run as they stand, and all that docs/script-api.md lists."""
 
 import re
 
@@ -9,8 +9,9 @@ from gitnomic.formats.markdown import blocks
 from gitnomic.store.shipped import PACKAGE
 from tests.support.games import CHECKOUT, rule
 
-PAGE = (CHECKOUT / "docs" / "rule-code.md").read_text()
-FENCES = [block for block in blocks(PAGE) if block.kind == "fence"]
+PAGE = (CHECKOUT / "docs" / "script-api.md").read_text()
+GUIDE = (CHECKOUT / "docs" / "rule-code.md").read_text()
+FENCES = [block for block in blocks(GUIDE) if block.language in ("markdown", "transcript")]
 EXAMPLES = list(zip(FENCES[::2], FENCES[1::2], strict=True))
 
 
