@@ -1,4 +1,4 @@
-"""What a vote is worth: each row of the table in docs/trust.md."""
+"""What a vote is worth: each row of the tables in docs/forge-moves.md."""
 
 import pytest
 
