@@ -3,11 +3,15 @@
 from unittest.mock import patch
 from urllib.parse import quote
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from jinja2 import Environment
+from markupsafe import Markup
 
 from gitnomic.model.rule import Rule
 from gitnomic.site import addresses
+from gitnomic.site.templating import Templates
 from gitnomic.site.tokens import MARKDOWN, tokens_of
 from gitnomic.views import citations
 
@@ -50,6 +54,17 @@ def test_citations_are_found_as_by_trying_every_word(text):
     found = list(citations.citations(text, names, 1))
     with patch.object(citations, "_search", citations._CITATION.search):
         assert found == list(citations.citations(text, names, 1))
+
+
+@pytest.mark.parametrize("value", ["<&'\">", Markup("<b>"), 3, True, None, ["<"]])
+def test_templates_call_and_escape_as_jinja_does(value):
+    text = (
+        "{% macro twice(x, gap='') %}{{ x }}{{ gap }}{{ x ~ '<' }}{% endmacro %}"
+        "{% for n in range(2) %}{% set v = value %}{{ twice(v, gap=v) }}{{ twice(n) }}{% endfor %}"
+        "{% set kept %}{{ value }}{% endset %}{{ kept }}{{ [kept, value] | join('<') }}"
+    )
+    ours, theirs = (kind(autoescape=True).from_string(text) for kind in (Templates, Environment))
+    assert ours.render(value=value) == theirs.render(value=value)
 
 
 @given(st.text(st.characters(max_codepoint=300), max_size=3))

@@ -35,6 +35,7 @@ _LONGEST_VALUE, _LONGEST_CELL = 160, 40
 _LAYOUT = re.compile(r"^ *(\{%(?:(?!%\}).)*%\})\n|^ +", re.MULTILINE)
 
 
+@lru_cache(maxsize=4096)
 def day(time: int) -> str:
     moment = datetime.fromtimestamp(min(max(time, 0), clock.LATEST), UTC)
     return f"{moment.day} {moment:%b %Y}"
@@ -105,6 +106,8 @@ def environment() -> Environment:
         autoescape=True,
         undefined=StrictUndefined,
         auto_reload=False,
+        # Keeping every template is quicker than keeping track of the latest.
+        cache_size=-1,
     )
     found.globals.update(
         MISSING=MISSING,

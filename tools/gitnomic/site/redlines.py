@@ -1,10 +1,10 @@
 """What changed in a rule, word by word."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from html import escape
-from os.path import commonprefix
 
 from markupsafe import Markup
 
@@ -82,8 +82,8 @@ def marked(old: str, new: str, gap: str = " ", drawn: Callable[[str], str] = esc
 
 def _pieces(old: str, new: str, gap: str) -> list[Piece]:
     # Most amendments touch one place, and matching words is slow, so the two ends are set aside.
-    head = old.rfind(gap, 0, len(commonprefix([old, new]))) + 1  # noqa: RUF071
-    ending = commonprefix([old[head:][::-1], new[head:][::-1]])[::-1]  # noqa: RUF071
+    head = old.rfind(gap, 0, _shared(old, new)) + 1
+    ending = old[len(old) - _shared(old[head:][::-1], new[head:][::-1]) :]
     tail = ending[ending.find(gap) :] if gap in ending else ""
     middle = redline(old[head : len(old) - len(tail)], new[head : len(new) - len(tail)])
     pieces: list[Piece] = []
@@ -93,6 +93,12 @@ def _pieces(old: str, new: str, gap: str) -> list[Piece]:
         elif text:
             pieces.append((kind, text))
     return pieces
+
+
+def _shared(old: str, new: str) -> int:
+    """How many characters both begin with."""
+    places = range(min(len(old), len(new)))
+    return bisect_left(places, True, key=lambda place: not new.startswith(old[: place + 1]))
 
 
 def _shortened(text: str, after_change: bool, before_change: bool, gap: str) -> list[str]:

@@ -1,10 +1,11 @@
-"""Jinja, without two features that the templates do not use and that slow every page."""
+"""Jinja, without some general work that slows every page and that these templates never need."""
 
 from collections.abc import Callable, MutableMapping
 from typing import Any
 
-from jinja2 import Environment
+from jinja2 import Environment, Template
 from jinja2.runtime import Context
+from markupsafe import Markup, escape
 
 
 class _PlainCalls(Context):
@@ -16,10 +17,26 @@ class _PlainCalls(Context):
         return function(*args, **named)
 
 
+def _escaped(value: object) -> str:
+    """Most of what is printed is HTML already, or a number. `escape` would make a copy of it."""
+    if type(value) is Markup:
+        return value
+    return str(value) if type(value) is int else escape(value)
+
+
+class _FewerCopies(Template):
+    @classmethod
+    def from_code(cls, *args: Any, **named: Any) -> Template:
+        template = super().from_code(*args, **named)
+        template.root_render_func.__globals__["escape"] = _escaped
+        return template
+
+
 class Templates(Environment):
     """Its globals must all be set before a template is loaded."""
 
     context_class = _PlainCalls
+    template_class = _FewerCopies
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """Each drawing copies these, which takes many times longer from Jinja's chain of maps."""

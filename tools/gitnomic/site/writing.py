@@ -9,6 +9,9 @@ from gitnomic.site.page import Page
 from gitnomic.site.routes import Job
 from gitnomic.site.source import Source
 
+# Naming a size saves asking the system about each file.
+_BUFFER = 8192
+
 
 def write_site(source: Source, casing: Casing, folder: str, reached: Callable[[int], None]) -> None:
     def do(job: Job) -> None:
@@ -27,6 +30,11 @@ def write(folder: str, address: str, data: bytes) -> None:
     """It goes without pathlib, which would take as long as the writing does."""
     # A browser asks for an address in UTF-8, whatever the locale here.
     path = f"{folder}/{os.fsdecode(address.encode())}"
-    os.makedirs(path.rpartition("/")[0], exist_ok=True)  # noqa: PTH103
-    with open(path, "wb") as file:  # noqa: PTH123
+    parent = path.rpartition("/")[0]
+    try:
+        # Nearly every page has a new folder in one that exists.
+        os.mkdir(parent)  # noqa: PTH102
+    except OSError:
+        os.makedirs(parent, exist_ok=True)  # noqa: PTH103
+    with open(path, "wb", _BUFFER) as file:  # noqa: PTH123
         file.write(data)

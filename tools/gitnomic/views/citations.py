@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from gitnomic.model.rule import MAIN, Rule
 
@@ -45,8 +46,8 @@ class Names:
     def rule(self, name: str, seq: int, book: str = MAIN) -> str | None:
         """The key of the rule that `name` meant after record `seq`, in a text of `book`."""
         for ref in (f"{book}/{name}", name):
-            held = self.holders.get(ref.casefold(), [])
-            if place := bisect_right(held, seq, key=lambda entry: entry[0]):
+            held = self.holders.get(ref.casefold())
+            if held and (place := bisect_right(held, seq, key=itemgetter(0))):
                 return held[place - 1][1]
         return None
 
@@ -87,7 +88,7 @@ def _named(word: str, name: str, names: Names, seq: int, book: str) -> str | int
 
 
 def _bare(name: str, names: Names, seq: int, book: str) -> str | None:
-    if not any(char.isalpha() for char in name) or name[0].isdigit():
+    if name[0].isdigit() or not any(map(str.isalpha, name)):
         return None
     short = name[0] in "rR" and name[1:2].isdigit()
     return _rule(name, names, seq, book) or (_rule(name[1:], names, seq, book) if short else None)

@@ -15,7 +15,7 @@ Uncounted = Literal["idle", "gone", "excluded"]
 
 
 # A long game has a million of these, and a struct is much quicker to make than a dataclass.
-class Vote(Struct, frozen=True):
+class Vote(Struct, frozen=True, gc=False):
     player: str
     choice: Choice | None
     why: Counted | Uncounted
@@ -37,7 +37,7 @@ class VoteStanding:
 
     @property
     def waiting(self) -> list[str]:
-        return self.proposal.yet_to_vote
+        return [vote.player for vote in self.voters if vote.why == "silent"]
 
     @property
     def uncounted(self) -> list[Vote]:
