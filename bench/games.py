@@ -2,44 +2,52 @@
 
 import itertools
 import shutil
-import time
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from bench import history
-from bench.measure import CHECKOUT, Cost, gitnomic
-from gitnomic.play.founding import Founding, found
+from bench.measure import CHECKOUT, Cost, Env, gitnomic
 from gitnomic.store.store import read_game
 from tests.support.fake_github.server import FakeGitHub
 from tests.support.games import git
 
 FOLDER = CHECKOUT / "build" / "bench"
-FULL, SMALL = 16_000, 100
+FULL, USUAL, SMALL = 16_000, 1_600, 100
+# What `make bench` has time for in about ten minutes.
+QUICK = 3_200
 
 
-def played(folder: Path, proposals: int) -> tuple[Path, int]:
-    """A game with that many proposals behind it, and the peak memory of playing it."""
+class Played(NamedTuple):
+    game: Path
+    # The peak of playing it.
+    memory: int
+
+
+def played(folder: Path, proposals: int, reuse: bool, env: Env = None) -> Played:
+    """A game with that many proposals behind it. `env` may name another engine to play it."""
     game, done = folder / "game", folder / "played"
-    if done.exists():
-        return game, int(done.read_text())
-    shutil.rmtree(folder, ignore_errors=True)
-    transcript = history.write(folder / "input", proposals)
-    founding = Founding(history.rules(), "Benchmark", history.REFEREE, "bench", history.SETTINGS)
-    found(game, founding, int(time.time()))
-    cost = gitnomic(game, "play", "--quiet", transcript)
-    done.write_text(str(cost.memory))
-    return game, cost.memory
+    if not (reuse and done.exists()):
+        shutil.rmtree(folder, ignore_errors=True)
+        transcript = history.write(folder / "input", proposals)
+        options = (
+            "--rules",
+            history.STARTER,
+            "--referee",
+            history.REFEREE,
+            "--set",
+            history.SETTING,
+        )
+        gitnomic(folder, "init", game, *options, "--rehearsal", "bench", env=env)
+        for path, text in history.rules().items():
+            (game / path).write_text(text, encoding="utf-8")
+        done.write_text(str(gitnomic(game, "play", "--quiet", transcript, env=env).memory))
+    return Played(game, int(done.read_text()))
 
 
-def of_sizes(folder: Path, sizes: Mapping[str, int], reuse: bool) -> list[tuple[Path, int]]:
-    """A game for each name and number of proposals, as `played` gives it."""
-    places = [folder / f"{name}-{proposals}" for name, proposals in sizes.items()]
-    for place in [] if reuse else places:
-        shutil.rmtree(place, ignore_errors=True)
-    with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(played, places, sizes.values()))
+def of_size(folder: Path, proposals: int, reuse: bool) -> Played:
+    return played(folder / f"game-{proposals}", proposals, reuse)
 
 
 def scratch_copy(game: Path, folder: Path) -> Path:

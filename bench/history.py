@@ -11,9 +11,11 @@ PLAYERS = 600
 AT_ONCE = 60
 BALLOTS = 10
 # Two proposals a day, each open for a day, make 16,000 last twenty-two years.
-SETTINGS = ("3.days=1",)
+SETTING = "3.days=1"
 A_DAY = 2
 REFEREE = "ref"
+STARTER = "open"
+_FIRST_FILLER = len(shipped.starter(STARTER)) + 1
 
 _SYLLABLES = [a + b for a in "bdfgklmnprstv" for b in ("a", "e", "i", "o", "u", "an", "or")]
 _CODE = """
@@ -46,9 +48,9 @@ class Scribe:
 
 
 def rules() -> dict[str, str]:
-    """The starter, filled up with rules of about 1,200 characters. One in five has code."""
-    scribe, files = Scribe(), shipped.starter("open")
-    for number in range(len(files) + 1, RULES + 1):
+    """What fills the starter up: rules of about 1,200 characters. One in five has code."""
+    scribe, files = Scribe(), {}
+    for number in range(_FIRST_FILLER, RULES + 1):
         prose = "\n\n".join(scribe.paragraph() for _ in range(4))
         code = _CODE.format(number=number) if number % 5 == 0 else ""
         front = f"title: {scribe.words(2).title()}\nsettings:\n  limit: 1"
@@ -69,7 +71,7 @@ def active() -> list[str]:
 
 def proposal(scribe: Scribe) -> str:
     dice = scribe.dice
-    number = dice.randint(len(shipped.starter("open")) + 1, RULES)
+    number = dice.randint(_FIRST_FILLER, RULES)
     if dice.random() < 0.2:
         change = f"## Set {number} limit = {dice.randint(2, 999)}"
     else:
@@ -78,14 +80,27 @@ def proposal(scribe: Scribe) -> str:
 
 
 def write(folder: Path, proposals: int) -> Path:
-    """Writes the transcript and its proposal files, and returns the transcript."""
+    """Writes the transcript of a whole game and its proposal files, and returns the transcript."""
+    return _written(folder, _whole_game(folder, proposals))
+
+
+def write_more(folder: Path, last: int, proposals: int) -> Path:
+    """The same, for playing on after proposal `last`."""
+    scribe, numbers = Scribe(), range(last + 1, last + proposals + 1)
+    # With the history's seed, these would be its first proposals over again.
+    scribe.dice.seed(3)
+    lines = (line for n in numbers for line in _voted_on(folder, scribe, n, PLAYERS - AT_ONCE))
+    return _written(folder, lines)
+
+
+def _written(folder: Path, lines: Iterator[str]) -> Path:
     folder.mkdir(parents=True)
     path = folder / "transcript.txt"
-    path.write_text("\n".join(_lines(folder, proposals)) + "\n", encoding="utf-8")
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
     return path
 
 
-def _lines(folder: Path, proposals: int) -> Iterator[str]:
+def _whole_game(folder: Path, proposals: int) -> Iterator[str]:
     scribe, oldest = Scribe(), 0
     yield from (f"{player(index)}: /join" for index in range(AT_ONCE))
     yield f"{REFEREE}: /start"
@@ -94,12 +109,18 @@ def _lines(folder: Path, proposals: int) -> Iterator[str]:
             yield f"{player(oldest)}: /leave"
             yield f"{player(oldest + AT_ONCE)}: /join"
             oldest += 1
-        voters = [player(oldest + (number * BALLOTS + n) % AT_ONCE) for n in range(BALLOTS)]
-        file = Path(f"{number // 500}/{number}.md")
-        (folder / file).parent.mkdir(exist_ok=True)
-        (folder / file).write_text(proposal(scribe), encoding="utf-8")
-        yield f"{scribe.dice.choice(voters)}: /propose {file.as_posix()}"
-        for voter in voters:
-            yield f"{voter}: /vote {number} {scribe.dice.choice(['for', 'against'])}"
-        if number % A_DAY == 0 or number == proposals:
-            yield f"{REFEREE}: /wait 1d"
+        yield from _voted_on(folder, scribe, number, oldest)
+    if proposals % A_DAY:
+        yield f"{REFEREE}: /wait 1d"
+
+
+def _voted_on(folder: Path, scribe: Scribe, number: int, oldest: int) -> Iterator[str]:
+    voters = [player(oldest + (number * BALLOTS + n) % AT_ONCE) for n in range(BALLOTS)]
+    file = Path(f"{number // 500}/{number}.md")
+    (folder / file).parent.mkdir(exist_ok=True)
+    (folder / file).write_text(proposal(scribe), encoding="utf-8")
+    yield f"{scribe.dice.choice(voters)}: /propose {file.as_posix()}"
+    for voter in voters:
+        yield f"{voter}: /vote {number} {scribe.dice.choice(['for', 'against'])}"
+    if number % A_DAY == 0:
+        yield f"{REFEREE}: /wait 1d"

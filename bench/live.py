@@ -1,4 +1,4 @@
-"""The live server, at full size and at 100 proposals: `python -m bench.live`."""
+"""The live server, in a long game and at 100 proposals."""
 
 import asyncio
 import itertools
@@ -10,8 +10,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import click
-
 from bench import games, history
 from bench.hosting import Memory, Server, hosting
 from bench.measure import gitnomic
@@ -19,7 +17,7 @@ from bench.report import MB, Report, say
 from gitnomic.store.store import read_game
 from tests.support.games import git
 
-MOVES = 10_000
+MOVES, QUICK_MOVES = 10_000, 1_000
 # A request takes milliseconds, so it is timed more often than a command is.
 _TIMES = 31
 _PLAYERS = history.active()
@@ -113,8 +111,8 @@ async def _pages_after_an_adoption(players: Players) -> float:
 
 async def _by_size(report: Report, pair: list[Players]) -> None:
     async def row(measure: str, timed: Callable[[Players], Awaitable[float]], times: int) -> None:
-        full, small = await _in_turn(partial(timed, pair[0]), partial(timed, pair[1]), times)
-        report.waits(f"{measure}, full / 100 proposals", full, small, 1.5)
+        long, small = await _in_turn(partial(timed, pair[0]), partial(timed, pair[1]), times)
+        report.waits(f"{measure}, long / 100 proposals", long, small, 1.5)
 
     await row("A live move", lambda players: _seconds(players.vote), _TIMES)
     for name, address in _PAGES.items():
@@ -167,9 +165,11 @@ async def _memory(report: Report, players: Players, moves: int) -> None:
     warm = await _play_on(players, max(1, moves // 5))
     sizes = await _play_on(players, moves)
     most = max(size.whole for size in warm + sizes)
-    report.add("The server and its children at full size", "", most / MB, 500, " MB")
+    report.add("The server and its children", "", most / MB, 500, " MB")
     after, before = (statistics.median_low(s.lasting for s in some[-5:]) for some in (sizes, warm))
-    report.sizes(f"The same without git, after {moves:,} moves / before", after, before, 1.05)
+    # After a shorter warm-up, the caches are still filling.
+    target = 1.05 if moves >= MOVES else None
+    report.sizes(f"The same without git, after {moves:,} moves / before", after, before, target)
 
 
 def _cold(game: Path) -> Callable[[], float]:
@@ -184,9 +184,9 @@ def _unhosted_copy(game: Path, folder: Path) -> Path:
     return copy
 
 
-def live(report: Report, full: Path, small: Path, folder: Path, moves: int = MOVES) -> None:
+def live(report: Report, long: Path, small: Path, folder: Path, moves: int) -> None:
     *hosted, spare = (
-        _unhosted_copy(game, folder / f"copy{n}") for n, game in enumerate((full, small, full))
+        _unhosted_copy(game, folder / f"copy{n}") for n, game in enumerate((long, small, long))
     )
 
     async def measure(pair: list[Players]) -> None:
@@ -198,19 +198,3 @@ def live(report: Report, full: Path, small: Path, folder: Path, moves: int = MOV
 
     with hosting(hosted[0]) as first, hosting(hosted[1]) as second:
         asyncio.run(measure([Players(first, hosted[0]), Players(second, hosted[1])]))
-
-
-@click.command()
-@click.option("--proposals", default=games.FULL, help="The full size.")
-@click.option("--folder", type=click.Path(path_type=Path), default=games.FOLDER)
-@click.option("--moves", default=MOVES, help="Over how many moves the server's memory is watched.")
-@click.option("--reuse", is_flag=True, help="Keep the games that an earlier run played.")
-def main(proposals: int, folder: Path, moves: int, reuse: bool) -> None:
-    folder, report = folder.absolute(), Report()
-    (full, _), (small, _) = games.of_sizes(folder, {"full": proposals, "small": games.SMALL}, reuse)
-    live(report, full, small, folder, moves)
-    report.finish()
-
-
-if __name__ == "__main__":
-    main()

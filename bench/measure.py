@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[1]
+Env = Mapping[str, str] | None
 # A child's peak memory starts at its parent's, so each command is started by a tiny process.
 _LAUNCHER = """
 import os, sys, time
@@ -29,7 +30,7 @@ class Cost:
     memory: int
 
 
-def python(*args: object, env: Mapping[str, str] | None = None, cwd: Path = CHECKOUT) -> Cost:
+def python(*args: object, env: Env = None, cwd: Path = CHECKOUT) -> Cost:
     environment = {**os.environ, "PYTHONPATH": str(CHECKOUT / "tools"), **(env or {})}
     command = [sys.executable, "-S", "-c", _LAUNCHER, sys.executable, *map(str, args)]
     run = subprocess.run(command, capture_output=True, text=True, env=environment, cwd=cwd)
@@ -39,7 +40,7 @@ def python(*args: object, env: Mapping[str, str] | None = None, cwd: Path = CHEC
     return Cost(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024))
 
 
-def gitnomic(game: Path, *args: object, env: Mapping[str, str] | None = None) -> Cost:
+def gitnomic(game: Path, *args: object, env: Env = None) -> Cost:
     return python("-m", "gitnomic", "-C", game, *args, env=env)
 
 

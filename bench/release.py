@@ -1,43 +1,53 @@
-"""One-off commands against release 0.1.0, on games that it recorded: `python -m bench.release`."""
+"""This engine against that of release 0.1.0, on games that the release recorded."""
 
+import compileall
 import shutil
-import sys
-import tempfile
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from bench.measure import CHECKOUT, gitnomic, side_by_side
+from bench import games
+from bench.measure import gitnomic, side_by_side
+from bench.report import Report
 from tests.support.recorded import hosted_game, local_game
 
-TIMES = 25
-# Noise alone moves a ratio by some hundredths.
-MOST = 1.1
+# The ratios are near 1 and have little room, so these are timed more often than other commands.
+_TIMES = 15
 
 
-def main(folder: Path) -> bool:
+def engine(folder: Path) -> Mapping[str, str]:
+    """The environment that runs the release, of which one recorded game holds a copy."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    tools = local_game("own-names", folder / "game") / "tools"
+    compileall.compile_dir(tools, quiet=1)
+    return {"PYTHONPATH": str(tools)}
+
+
+def usual_game(folder: Path, reuse: bool, released: Mapping[str, str]) -> games.Played:
+    return games.played(folder / f"format-1-{games.USUAL}", games.USUAL, reuse, released)
+
+
+def verifying(report: Report, game: Path, released: Mapping[str, str]) -> None:
+    costs = [gitnomic(game, "verify", "--fresh"), gitnomic(game, "verify", env=released)]
+    report.times("`verify` at the usual size / release 0.1.0", costs, 0.25)
+
+
+def everyday(report: Report, folder: Path, released: Mapping[str, str]) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
     game, idea = local_game("own-names", folder / "game"), folder / "idea.md"
     idea.write_text("## Enact Tea\n\nThere is tea.\n")
-    # Each engine is a fresh copy, so that neither has compiled files that the other lacks.
-    engines = [
-        shutil.copytree(tools, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-        for name, tools in (("now", CHECKOUT / "tools"), ("released", game / "tools"))
-    ]
+    token = {"GITNOMIC_TOKEN": "token-github-actions"}
     with hosted_game("hosted", folder / "hosted") as hosted:
         hosted.sync()
-        commands = [
-            (game, "status"),
-            (game, "vote", "--as", "ann", 2, "for"),
-            (game, "check", idea),
-            (hosted.root, "sync", "--url", hosted.hub.url, "--repo", hosted.hub.repo),
-        ]
-        shared = {"GITNOMIC_TOKEN": "token-github-actions", "PYTHONDONTWRITEBYTECODE": ""}
-        envs, ratios = [shared | {"PYTHONPATH": str(tools)} for tools in engines], []
-        for command in commands:
-            now, then = side_by_side(*(partial(gitnomic, *command, env=env) for env in envs), TIMES)
-            ratios.append(now.seconds / then.seconds)
-            print(f"`{command[1]}`: {now.seconds:.2f} s / {then.seconds:.2f} s, {ratios[-1]:.2f}x")
-    return max(ratios) <= MOST
-
-
-with tempfile.TemporaryDirectory() as scratch:
-    sys.exit(not main(Path(scratch)))
+        where = ("--url", hosted.hub.url, "--repo", hosted.hub.repo)
+        commands = {
+            "`status`": (game, "status"),
+            "A vote": (game, "vote", "--as", "ann", 2, "for"),
+            "`check` of a proposal": (game, "check", idea),
+            "An idle `sync`": (hosted.root, "sync", *where),
+        }
+        for name, command in commands.items():
+            now, then = (partial(gitnomic, *command, env=e) for e in (token, {**token, **released}))
+            report.times(f"{name} / release 0.1.0", side_by_side(now, then, _TIMES), 1.1)

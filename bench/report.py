@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import sys
 from dataclasses import dataclass, field
 from typing import NoReturn
@@ -26,17 +27,18 @@ class Report:
         self.rows.append((measure, figures, shown + unit, most, target is None or value <= target))
         say(f"{measure}: {shown}{unit}")
 
-    def times(self, measure: str, costs: list[Cost], target: float) -> None:
+    def times(self, measure: str, costs: list[Cost], target: float | None) -> None:
         ours, theirs = costs
         figures = " / ".join(f"{c.seconds:.2f} s, {c.memory / MB:.0f} MB" for c in costs)
         self.add(measure, figures, ours.seconds / theirs.seconds, target, "x")
-        self.peaks[measure.split(",")[0]] = ours.memory
+        name = re.split(",| /", measure)[0]
+        self.peaks[name] = max(ours.memory, self.peaks.get(name, 0))
 
     def waits(self, measure: str, ours: float, theirs: float, target: float | None) -> None:
         figures = f"{ours * 1000:,.1f} ms / {theirs * 1000:,.1f} ms"
         self.add(measure, figures, ours / theirs, target, "x")
 
-    def sizes(self, measure: str, ours: int, theirs: int, target: float) -> None:
+    def sizes(self, measure: str, ours: int, theirs: int, target: float | None) -> None:
         self.add(measure, f"{ours / MB:.0f} MB / {theirs / MB:.0f} MB", ours / theirs, target, "x")
 
     def finish(self) -> NoReturn:

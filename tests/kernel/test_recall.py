@@ -4,10 +4,15 @@ from contextlib import nullcontext
 
 import pytest
 
+from gitnomic.engine.index import Indexer
+from gitnomic.engine.step import step
 from gitnomic.model import limits
+from gitnomic.model.game import Game
 from gitnomic.model.rule import Code
 from gitnomic.sandbox.program import ScriptError
 from gitnomic.sandbox.runtime import Sandbox
+from gitnomic.store import log
+from tests.support.games import rule
 
 WEIGHT = """
 def answer_weight(player, number):
@@ -87,3 +92,50 @@ def test_the_budget_ends_a_known_call_where_it_ends_a_new_one(monkeypatch, short
     found = known.call({"ann": 2}, "ann", 7)
     assert found == new.call({"ann": 2}, "ann", 7)
     assert (found[0] == "27") == (not short)
+
+
+COUNTING = """
+def answer_voters(p):
+    return [name for name in players() if stat("awake", 1).of(name)]
+
+def answer_weight(player, number):
+    return stat("weight", 1).of(player) + shared("bonus", 0).get()
+
+def answer_outcome(p):
+    return wait("%s, %d votes, %s" % (date(now()), len(p.votes), rule("Knob").settings["size"]))
+"""
+
+
+@pytest.mark.parametrize("reads_a_rule", [False, True])
+def test_a_warm_engine_gives_each_record_as_a_new_one_does_in_the_same_steps(
+    new_game, reads_a_rule
+):
+    code = COUNTING if reads_a_rule else COUNTING.replace('rule("Knob").settings["size"]', "0")
+    knob = rule(front="title: Knob\nsettings:\n  size: 1")
+    table = new_game(None, rules={"1": rule(code), "2": knob})
+    for title in ("Tea", "Cake"):
+        table.propose("ann", f"## Enact {title}\n\nThere is some.")
+    for name, line in [
+        ("bob", "/vote 1 for"),
+        ("cy", "/vote 2 against"),
+        ("ref", "/adjust players.bob.weight = 4"),
+        ("ref", "/adjust state.bonus = 2"),
+        ("ref", "/adjust players.cy.awake = 0"),
+        ("dee", "/join"),
+        ("ref", "/wait 1h"),
+        ("bob", "/leave"),
+    ]:
+        table.do(name, line)
+        table.do("ann", "/act Nothing much.")
+        table.do("ann", "/act Still nothing.")
+    table.save()
+
+    warm, game, spared = Indexer(Sandbox()), Game(), False
+    for record, after in log.history(table.root):
+        seen = []
+        for indexer in (warm, Indexer(Sandbox())):
+            again = step(indexer, game, record.input, None)
+            seen.append((log.encode(again), indexer.sandbox.used, list(indexer.sandbox.called)))
+        assert seen[0] == seen[1] and seen[0][0] == log.encode(record)
+        game, spared = after, spared or bool(warm.index(after.rules).counts)
+    assert spared != reads_a_rule

@@ -1,0 +1,57 @@
+"""How the cost of each command grows with the game."""
+
+import shutil
+from pathlib import Path
+
+from bench import games, history, plain_site
+from bench.measure import bytes_in, fullest, gitnomic, python, side_by_side
+from bench.report import MB, Report
+from gitnomic.store.store import read_game
+
+_TIMES = 7
+# With their votes, deadlines and decisions, these make just over 100 records.
+_MORE_PROPOSALS = 8
+
+
+def everyday(report: Report, long: Path, small: Path, folder: Path) -> None:
+    pair = [games.scratch_copy(game, folder / f"copy{n}") for n, game in enumerate((long, small))]
+    statuses = [lambda game=game: gitnomic(game, "status") for game in pair]
+    report.times("`status`, long / 100 proposals", side_by_side(*statuses, _TIMES), 1.5)
+    bare = side_by_side(statuses[0], lambda: python("-c", "import click, git"), _TIMES)
+    report.times("`status`, long / importing click and GitPython", bare, 2.5)
+    for name, timed in (("A vote", games.voting), ("An adoption", games.adopting)):
+        report.times(f"{name}, long / 100 proposals", side_by_side(*map(timed, pair), _TIMES), 1.5)
+    with games.syncing(pair[0]) as first, games.syncing(pair[1]) as second:
+        costs = side_by_side(first, second, _TIMES)
+        report.times("An idle `sync`, long / 100 proposals", costs, 1.5)
+    for args in (["proposals", "--json"], ["proposals"], ["tally", "1"], ["check"], ["show"]):
+        report.peaks[f"`{' '.join(args)}`"] = gitnomic(pair[0], *args).memory
+
+
+def verifying(report: Report, long: Path, tenth: Path, folder: Path, is_full: bool) -> None:
+    pair = [games.scratch_copy(game, folder / f"copy{n}") for n, game in enumerate((long, tenth))]
+    costs = [gitnomic(game, "verify") for game in pair]
+    report.times("`verify`, long / a tenth: time", costs, 11)
+    report.sizes("`verify`, long / a tenth: memory", costs[0].memory, costs[1].memory, 11)
+    game, before = pair[0], read_game(pair[0])
+    more = history.write_more(game.parent / "more", before.last_number, _MORE_PROPOSALS)
+    gitnomic(game, "play", "--quiet", more)
+    measure = f"`verify` again after {read_game(game).seq - before.seq} records / the first"
+    report.times(measure, [gitnomic(game, "verify"), costs[0]], 0.05 if is_full else None)
+
+
+def publishing(report: Report, long: Path, tenth: Path, folder: Path, is_full: bool) -> None:
+    sites = [folder / "site-long", folder / "site-tenth"]
+    for site in sites:
+        shutil.rmtree(site, ignore_errors=True)
+    costs = [gitnomic(g, "publish", "-o", s) for g, s in zip((long, tenth), sites, strict=True)]
+    report.times("Cold `publish`, long / a tenth: time", costs, 11)
+    report.sizes("Cold `publish`, long / a tenth: memory", costs[0].memory, costs[1].memory, 11)
+    report.sizes("Cold `publish`, long / a tenth: bytes written", *map(bytes_in, sites), 11)
+    yardstick, pages = plain_site.build_like(sites[0], folder / "plain")
+    measure = f"Cold `publish`, long / plain MkDocs on {pages:,} pages"
+    report.times(measure, [costs[0], yardstick], 0.33 if is_full else 1)
+    report.add("The long game's site", "", bytes_in(sites[0]) / MB, 300, " MB")
+    report.add("Its search index", "", bytes_in(sites[0] / "search") / MB, 5, " MB")
+    most = max(map(fullest, (long, sites[0])))
+    report.add("Most files in a folder, game or site", "", most, 1000, "")

@@ -1,0 +1,79 @@
+"""`verify` finds the same however the log is shared out among the cores."""
+
+import os
+import shutil
+
+import pytest
+
+from gitnomic.play.checks import replaying
+from tests.support.forgery import place_of, records_of, reseal, with_move
+from tests.support.games import Local, gitnomic
+
+SEGMENT = "state/log/000/000000.jsonl"
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory, runner):
+    table = Local.new(tmp_path_factory.mktemp("played") / "game", runner, "open")
+    table.begin()
+    for number in range(1, 5):
+        table.vote_through(table.propose("ann", f"## Enact Tea {number}\n\nThere is tea."))
+        table.do("ref", f"/adjust state.cups = {number}")
+        table.do("ref", "/wait 1d")
+    table.save()
+    return table.root
+
+
+@pytest.fixture
+def root(original, tmp_path):
+    return shutil.copytree(original, tmp_path / "game")
+
+
+def forge(root, number):
+    records = records_of(root)
+    place = place_of(records, f"/adjust state.cups = {number}")
+    records[place] = with_move(records[place], text="/adjust state.cups = 9")
+    reseal(root, records)
+    return place + 1
+
+
+def outputs(root, monkeypatch):
+    found = set()
+    for records, cores in [(500, 1), (1, 1), (3, 2), (7, 4)]:
+        monkeypatch.setattr(replaying, "STINT_RECORDS", records)
+        monkeypatch.setattr(replaying, "_cores", lambda cores=cores: cores)
+        result = gitnomic("verify", "--fresh", folder=root)
+        found.add((result.exit_code, result.output))
+    [(status, output)] = found
+    return status, output
+
+
+def test_an_honest_game_verifies(root, monkeypatch):
+    status, output = outputs(root, monkeypatch)
+    assert status == 0 and str(len(records_of(root))) in output
+
+
+def test_the_first_forgery_is_named_though_worse_follows(root, monkeypatch):
+    forge(root, 4)
+    first = forge(root, 2)
+    (root / SEGMENT).write_bytes((root / SEGMENT).read_bytes()[:-20])
+    status, output = outputs(root, monkeypatch)
+    assert status == 1 and output.startswith(f"{SEGMENT}:{first}:")
+
+
+def test_damage_is_named_at_its_line(root, monkeypatch):
+    last = len(records_of(root))
+    (root / SEGMENT).write_bytes((root / SEGMENT).read_bytes()[:-20])
+    status, output = outputs(root, monkeypatch)
+    assert status == 1 and output.startswith(f"{SEGMENT}:{last}:")
+
+
+def _die(*args):
+    os._exit(1)
+
+
+def test_the_records_of_a_sandbox_that_died_are_run_again(root, monkeypatch):
+    monkeypatch.setattr(replaying, "step", _die)
+    assert outputs(root, monkeypatch)[0] == 0
+    forged = forge(root, 3)
+    assert outputs(root, monkeypatch)[1].startswith(f"{SEGMENT}:{forged}:")
