@@ -156,6 +156,7 @@ def test_players_text_is_neither_markup_nor_a_control_code(game, tmp_path):
         (["propose", "--as", "ann"], 2, "FILE"),
         (["propose", "--as", "ann", "nowhere.md"], 1, "nowhere.md:1: "),
         (["propose", "--as", "ann", "--branch", "mian"], 1, "main"),
+        (["check", "library:tax", "--branch", "main"], 2, "--branch"),
         (["do", "--as", "anne", "/pass"], 1, "Did you mean ann?"),
         (["do", "--as", "a b", "/join"], 1, "A name is"),
         (["tally", "7"], 1, "no proposal 7"),

@@ -167,3 +167,12 @@ def test_a_starter_with_no_main_book_keeps_its_own_beside_the_imported_rules(tmp
     assert sorted(path.name for path in (root / "rules").glob("[!R]*")) == ["1.md", "2.md", "core"]
     checked = gitnomic("check", "-", folder=root, input=source.read_text().replace("fly", "soar"))
     assert checked.exit_code == 0 and "Amend 1" in checked.stderr
+
+
+@pytest.mark.parametrize("starter", ["open", pytest.param("nweek", marks=pytest.mark.sweep)])
+def test_the_starters_examples_still_find_their_rules_among_the_groups_own(move_in, starter):
+    table, _ = move_in(
+        "".join(f"{n}. Kite {n} flies.\n\n" for n in range(1, 31)), "--rules", starter
+    )
+    table.begin()
+    assert table.json("check")["problems"] == []

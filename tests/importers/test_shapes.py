@@ -369,6 +369,7 @@ def test_a_pattern_finds_what_the_structure_does_not(read):
     text = f"decree/7 (Kites) {A}\ndecree/9 (Grounding) {B}\n"
     found = read(text, pattern=r"decree/(?P<id>\d+) \((?P<title>\w+)\)")
     assert outline(found) == [("7", "Kites", A), ("9", "Grounding", B)]
+    assert found.left_out == ()
     assert [rule.id for rule in read(text, pattern=r"decree/(\d+)").rules] == ["7", "9"]
 
 

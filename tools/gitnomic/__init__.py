@@ -2,6 +2,6 @@
 
 from gitnomic import compat
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 
 compat.switch_on()

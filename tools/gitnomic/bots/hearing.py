@@ -65,7 +65,7 @@ def understand(
     service, seat = scene.service, scene.seat_of(heard.user)
     sender = Identity(seat.name if seat else heard.user, service.name, heard.user)
     actor = scene.table.identify(sender)
-    is_known = actor.playing or actor.referee or heard.user in joining
+    is_known = actor.takes_part or heard.user in joining
     lines, doubt = _lines(scene, heard, is_known)
     asks_for_a_seat = any(parser.asks_for_a_seat(scene.game, line.text) for line in lines)
     if asks_for_a_seat and not seat:

@@ -94,7 +94,7 @@ def privately(texts: Iterable[str]) -> Reply:
 
 def _status(scene: Scene, sender: Identity) -> Reply:
     game, actor = scene.game, scene.table.identify(sender)
-    if not (actor.playing or actor.referee):
+    if not actor.takes_part:
         return _for_a_stranger(scene, sender)
     stage = {"lobby": "The game has not begun.", "playing": "", "ended": "The game is over."}
     won = f"Won by {' and '.join(game.winners) or 'nobody'}." if game.phase == "ended" else ""
@@ -164,7 +164,7 @@ def _rules(scene: Scene, root: Path, name: str) -> Reply:
 
 def _web(scene: Scene, sender: Identity, sign_in: SignIn | None) -> Reply:
     actor = scene.table.identify(sender)
-    if sign_in and (actor.playing or actor.referee):
+    if sign_in and actor.takes_part:
         text = f"This signs you in as {actor.name}, once. Keep it to yourself: "
         where = "" if scene.site else "It works only where the host's machine can be reached."
         letter = Letter((line(text, link(sign_in(actor.name))), *([line(where)] if where else [])))

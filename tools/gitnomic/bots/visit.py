@@ -73,7 +73,7 @@ class Visit:
                 continue
             # Whether a newcomer is heeded depends on how their request for a seat goes.
             actor = table.identify(found.sender)
-            is_known = actor.playing or actor.referee
+            is_known = actor.takes_part
             split = table.requests(replace(found.moves, overheard=False))
             requests += [replace(request, overheard=not is_known) for request in split]
         self._read = read

@@ -34,6 +34,8 @@ def piped_proposal() -> str:
 
 
 def offered(source: str | None, branch: str | None, game: Game, with_needs: bool) -> moves.Read:
+    if source is not None and branch is not None:
+        raise click.UsageError("Give a FILE, library:NAME or --branch BRANCH, and only one.")
     if source is None:
         return moves.draft_from_branch(context.root(), branch or "", game)
     recall = partial(past.logged, context.root())

@@ -9,6 +9,7 @@ from gitnomic.formats.text import plural
 from gitnomic.live import address as addresses
 from gitnomic.live.access import Access
 from gitnomic.live.grants import Moment
+from gitnomic.model.config import owner_of
 from gitnomic.store.files import read_config
 from gitnomic.store.store import read_game
 
@@ -25,7 +26,7 @@ def invite(name: str, as_token: bool, revoke: bool, url: str | None) -> None:
     root = context.root()
     config, game = read_config(root), read_game(root)
     with closing(Access(root)) as access:
-        owner = config.forge.repo.partition("/")[0] or access.noted("owner")
+        owner = owner_of(config.forge.repo) or access.noted("owner")
         moment = Moment(game, config, owner)
         if revoke:
             ended = plural(access.revoke(name, moment), "sign-in")

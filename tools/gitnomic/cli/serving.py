@@ -17,7 +17,7 @@ from gitnomic.live.chat.crew import Chats
 from gitnomic.live.grants import Grant
 from gitnomic.live.hosted import Hosted, Surroundings
 from gitnomic.live.troubles import HEADLINES, Kind
-from gitnomic.model.config import FORMAT, Config
+from gitnomic.model.config import FORMAT, Config, owner_of
 from gitnomic.model.problem import Invalid, Problem, Unavailable
 from gitnomic.referee.clone import remote_url
 from gitnomic.referee.courier import Courier
@@ -84,7 +84,7 @@ def run_server(
         with opened(root):
             pass
         config = read_config(root)
-        courier, owner = courier_of(root), config.forge.repo.partition("/")[0]
+        courier, owner = courier_of(root), owner_of(config.forge.repo)
         if config.format < FORMAT and not config.forge.repo:
             _warn("no newcomer can join this game from a browser until you run `gitnomic upgrade`")
         if courier and courier.take_over():

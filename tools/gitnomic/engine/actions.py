@@ -28,6 +28,10 @@ class Actor:
     identity: str = ""
 
     @property
+    def takes_part(self) -> bool:
+        return self.playing or self.referee
+
+    @property
     def key(self) -> str:
         """The key of the identity that they speak through; nothing on the command line."""
         return self.identity or key_of(FORGE, self.account)

@@ -86,8 +86,7 @@ def carry_out(run: Run, proposal: Proposal) -> None:
                 refuse(
                     f"The referee's tasks may hold at most {limits.size_text(limits.TASK_BYTES)}."
                 )
-            to = [run.game.referee] if run.game.referee else []
-            run.announce(f"The referee has a task until /done {proposal.number}: {once.prose}", to)
+            run.tell_referee(f"The referee has a task until /done {proposal.number}: {once.prose}")
         try:
             for hook in load_rule(run.sandbox, once):
                 run.invoke(hook, [script_values.of_proposal(run.game, proposal)])

@@ -22,8 +22,7 @@ _ROUND = 10_000
 def suspend(run: Run, key: str, why: str) -> None:
     if (rule := run.game.rules.get(key)) and not rule.suspended:
         run.emit(Written(replace(rule, suspended=True)))
-        referee = [run.game.referee] if run.game.referee else []
-        run.announce(f"The code of rule {rule.ref} {why}, and is suspended.", referee)
+        run.tell_referee(f"The code of rule {rule.ref} {why}, and is suspended.")
 
 
 def charge(run: Run, before: Game, given: Input) -> None:

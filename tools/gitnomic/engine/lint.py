@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from gitnomic.engine.books import Rules
 from gitnomic.engine.index import Hook, raised_by_rules
 from gitnomic.formats.standings import ranking_of
+from gitnomic.model.keeping import declared_stats
 from gitnomic.model.problem import closest
 from gitnomic.model.rule import LATER_HOOKS, Rule
 
@@ -53,7 +54,6 @@ _PREFIXES = {
     "check": "guard",
 }
 _CALL = re.compile(rf"""\b({"|".join(_PREFIXES)})\(\s*["'](\w+)["']\s*[,)]""")
-_STAT = re.compile(r"""\bstat\(\s*["']([\w.]+)["']""")
 _MOST_TIMERS = 50
 
 
@@ -83,8 +83,7 @@ def doubts(hooks: list[Hook], rules: Rules) -> Iterator[tuple[int, str, str]]:
 def unkept_standings(rule: Rule, rules: Rules) -> Iterator[tuple[str, str]]:
     """The message and hint for each name in its `standings` that looks like a slip for another."""
     ranking = ranking_of(rule)
-    texts = [code.text for other in rules.values() for code in other.code] if ranking else []
-    kept = {name for text in texts for name in _STAT.findall(text)}
+    kept = declared_stats(rules.values() if ranking else ())
     for name in ranking.names if ranking else ():
         if name.casefold().replace(" ", "_") not in kept and (meant := closest(name, kept, 0.8)):
             yield f"`standings` names `{name}`, which no rule keeps", f"Did you mean `{meant}`?"

@@ -40,8 +40,7 @@ def join(run: Run, name: str, account: str, gated: bool, home: str = "") -> None
     if gated and run.game.phase == "playing":
         run.guard("join", seat.name)
         run.emit(Seated(replace(seat, status="waiting")))
-        referee = [run.game.referee] if run.game.referee else []
-        run.announce(f"{seat.name} asks to join. The referee can /admit {seat.name}.", referee)
+        run.tell_referee(f"{seat.name} asks to join. The referee can /admit {seat.name}.")
     else:
         admit(run, seat)
 

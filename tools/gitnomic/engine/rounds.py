@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from gitnomic.engine import adoption, books, script_values, state_tree
 from gitnomic.engine.run import Run
-from gitnomic.engine.speech import message
+from gitnomic.engine.speech import message, victory
 from gitnomic.formats.text import one_line
 from gitnomic.model import keeping, limits
 from gitnomic.model.effects import RoundEnded, Seated
@@ -25,8 +25,7 @@ def end_round(run: Run, winners: Json, reason: Json, title: Json) -> None:
 
 
 def turn(run: Run, winners: tuple[str, ...], reason: str = "", title: str = "") -> None:
-    result = f"{' and '.join(winners) or 'nobody'} {'win' if len(winners) > 1 else 'wins'}"
-    ending = f"Round {run.game.round} is over: {result}. {reason}".strip()
+    ending = f"Round {run.game.round} is over: {victory(winners)}. {reason}".strip()
     run.emit(RoundEnded(winners, reason, title))
     beginning = f"Round {run.game.round} begins{': ' + title.rstrip('.') if title else ''}."
     run.announce(f"{ending} {beginning}" if run.game.phase == "playing" else beginning)

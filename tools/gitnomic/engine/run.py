@@ -171,6 +171,9 @@ class Run:
     def announce(self, text: str, to: Sequence[str] = ()) -> None:
         self.emit(Said(text, "news", tuple(to)))
 
+    def tell_referee(self, text: str) -> None:
+        self.announce(text, [self.game.referee] if self.game.referee else [])
+
     @contextmanager
     def all_or_nothing(self, keep: bool = True) -> Iterator[None]:
         """Undoes what happened inside if it raises, or in any case unless `keep`."""

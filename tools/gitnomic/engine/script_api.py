@@ -20,7 +20,7 @@ from gitnomic.engine import (
 )
 from gitnomic.engine.dice import MOST_SIDES
 from gitnomic.engine.run import Run, refuse
-from gitnomic.engine.speech import message
+from gitnomic.engine.speech import message, victory
 from gitnomic.model import clock, display, limits, values
 from gitnomic.model.display import Grid, Panel
 from gitnomic.model.effects import Closed, Ended, Noted, Said, Seated
@@ -110,8 +110,7 @@ def _end_game(run: Run, winners: Json, reason: Json) -> None:
     names = script_values.players(run.game, [winners] if isinstance(winners, str) else winners)
     if run.game.phase == "playing":
         run.emit(Ended(names, message(run, reason)))
-        result = f"{' and '.join(names) or 'nobody'} {'win' if len(names) > 1 else 'wins'}"
-        run.announce(f"The game is over: {result}. {message(run, reason)}".strip())
+        run.announce(f"The game is over: {victory(names)}. {message(run, reason)}".strip())
 
 
 def _ordinary(run: Run) -> dict[int, Proposal]:

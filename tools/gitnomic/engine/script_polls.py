@@ -42,9 +42,7 @@ def open_poll(
         deadline=deadline,
         voters=() if voters is None else script_values.players(game, voters),
         for_all=voters is None,
-        author=(author or "")
-        if author in (None, game.referee)
-        else script_values.player(game, author),
+        author=author or "",
         help=_line(run, how, "A poll's help", limits.QUESTION_LENGTH) if how else "",
         meta=values.checked(meta),
     )

@@ -1,9 +1,15 @@
-"""The check on any text that rule code has the game say."""
+"""What rule code has the game say."""
+
+from collections.abc import Sequence
 
 from gitnomic.engine.run import Run
 from gitnomic.formats.text import clean
 from gitnomic.model import limits, values
 from gitnomic.model.values import Json
+
+
+def victory(winners: Sequence[str]) -> str:
+    return f"{' and '.join(winners) or 'nobody'} {'win' if len(winners) > 1 else 'wins'}"
 
 
 def message(run: Run, value: Json) -> str:

@@ -14,6 +14,7 @@ from gitnomic.forges.interface import (
     Repository,
 )
 from gitnomic.forges.transport import Denied, body
+from gitnomic.model.config import owner_of
 
 SECRET = "GITNOMIC_TOKEN"
 _WORKFLOWS = (REFEREE_WORKFLOW, PUBLISH_WORKFLOW)
@@ -103,7 +104,7 @@ class GiteaAdmin(RestAdmin):
 
     def _runner(self, subject: str) -> Finding:
         """A runner may be the repository's, its owner's or the server's, and few may list all."""
-        owner = self.forge.repo.partition("/")[0]
+        owner = owner_of(self.forge.repo)
         for place in (f"repos/{self.forge.repo}", f"orgs/{owner}", "user", "admin"):
             url = f"{self.forge.api}/{place}/actions/runners"
             response = self.forge.http.read(url, allow=(403, 404))

@@ -1,7 +1,8 @@
-"""Word-level differences between two texts."""
+"""The differences between two texts."""
 
 import re
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, unified_diff
+from itertools import groupby
 from typing import Literal
 
 Piece = tuple[Literal["same", "removed", "added"], str]
@@ -22,6 +23,23 @@ def redline(old: str, new: str) -> list[Piece]:
         gone, come = "".join(before[a:b]), "".join(after[c:d])
         pieces += [("same", come)] if tag == "equal" else _words(gone, come)
     return [piece for piece in pieces if piece[1]]
+
+
+def in_brief(old: str, new: str, context: int) -> list[Piece]:
+    """The redline, with only about `context` characters of what is the same beside each change."""
+    runs = groupby(redline(old, new), key=lambda piece: piece[0])
+    pieces = [(kind, "".join(text for _, text in run)) for kind, run in runs]
+    for place, (kind, text) in enumerate(pieces):
+        if kind == "same" and len(text) > 3 * context:
+            start = text[:context].rpartition(" ")[0] if place else ""
+            end = text[-context:].partition(" ")[2] if place < len(pieces) - 1 else ""
+            pieces[place] = kind, f"{start} … {end}"
+    return pieces
+
+
+def by_lines(old: str, new: str) -> str:
+    """A unified diff with no heading, as suits code."""
+    return "\n".join(list(unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=2))[2:])
 
 
 def _words(old: str, new: str) -> list[Piece]:

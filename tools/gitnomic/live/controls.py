@@ -108,5 +108,5 @@ class Controls:
     def _is_listed(self, form: Form) -> bool:
         verb, names = form.signature.verb, [slot.name for slot in form.signature.slots]
         asks_for_a_seat = verb == "link" and names == ["name"]
-        is_seated = bool(self.me and (self.me.playing or self.me.referee))
+        is_seated = bool(self.me and self.me.takes_part)
         return not (verb in _ELSEWHERE or "poll" in names or (asks_for_a_seat and is_seated))

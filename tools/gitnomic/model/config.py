@@ -28,6 +28,11 @@ class ForgeConfig(Struct, frozen=True, forbid_unknown_fields=True):
     live: bool = False
 
 
+def owner_of(repo: str) -> str:
+    """From a repository's `OWNER/NAME`."""
+    return repo.partition("/")[0]
+
+
 class DiceConfig(Struct, frozen=True, forbid_unknown_fields=True):
     source: Literal["local", "beacon", "rehearsal"] = "local"
     seed: str = ""

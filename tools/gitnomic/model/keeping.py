@@ -9,6 +9,7 @@ from gitnomic.model.rule import Rule
 from gitnomic.model.values import Json
 
 _DECLARED = re.compile(r"""\b(stat|shared)\(\s*["']([^"'.]+)""")
+_STAT = re.compile(r"""\bstat\(\s*["']([\w.]+)["']""")
 _EXAMPLE = re.compile(r"(?ims)^(`{3,}+|~{3,}+) *example\b.*?(?:^\1|\Z)")
 
 
@@ -32,6 +33,11 @@ def unused(game: Game, root: str, names: list[str], repealed: Iterable[Rule] = (
         return _is_in_prose(rules, name) and not _is_in_prose(repealed, name)
 
     return [name for name in names if name not in named and not is_used(name)]
+
+
+def declared_stats(rules: Iterable[Rule]) -> set[str]:
+    """The players' numbers that the rules' code names, as told without running it."""
+    return {name for rule in rules for code in rule.code for name in _STAT.findall(code.text)}
 
 
 def abandoned(game: Game, names: list[str]) -> list[str]:

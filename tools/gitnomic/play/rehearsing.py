@@ -44,7 +44,7 @@ def adopt(table: Table, sender: Identity, draft: Draft) -> Outcome:
     players = game.playing(idle=True)
     if game.phase != "playing" or not players:
         raise Invalid(Problem("only a game in play, with players, can adopt a proposal"))
-    if not (actor.playing or actor.referee):
+    if not actor.takes_part:
         raise Invalid(Problem(f"{actor.name} is not a player", hint=suggest(actor.name, players)))
     number = table.engine.ask(outline.next_number, game, draft)
     found = table.engine.ask(outline.outline, game, draft, number)

@@ -228,7 +228,7 @@ class Table:
         def are_meant(lines: list[str]) -> list[bool]:
             return self.engine.ask(queries.are_commands, self.game, lines)
 
-        found = messages.split(self.game, message, actor.playing or actor.referee, are_meant)
+        found = messages.split(self.game, message, actor.takes_part, are_meant)
         if message.uninvited and not self.referee:
             # Starting the game would make them its referee.
             return [table_commands.unless_a_start(request) for request in found]
@@ -237,7 +237,7 @@ class Table:
     def heeds(self, request: Request) -> bool:
         """Whether it gets an answer. An earlier command may have seated its sender, or not."""
         actor = self.identify(request.sender)
-        if actor.playing or actor.referee or not request.overheard:
+        if actor.takes_part or not request.overheard:
             return True
         return parser.asks_for_a_seat(self.game, request.text) and self._is_news(request)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from gitnomic.chat.connect import channels
 from gitnomic.forges.interface import Forge, Upkeep
 from gitnomic.formats import settings
-from gitnomic.model.config import FORMAT
+from gitnomic.model.config import FORMAT, owner_of
 from gitnomic.model.problem import Invalid, Problem, Unavailable
 from gitnomic.play.messages import Message
 from gitnomic.play.recorder import Stopwatch
@@ -149,7 +149,7 @@ class Courier:
         return Uplink(self._root, web_url, self._token, self._wire, self._now)
 
     def _scribe(self, link: Uplink) -> Scribe:
-        owner = self._forge.repo.partition("/")[0] if self._forge else ""
+        owner = owner_of(self._forge.repo) if self._forge else ""
         return Scribe(link, self._runner, read_config(self._root), owner, self._now, self._sleep)
 
     def _play(self, scribe: Scribe, link: Uplink, messages: Sequence[Message], until: int) -> None:

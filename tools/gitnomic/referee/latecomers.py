@@ -3,11 +3,11 @@
 from functools import cached_property
 
 from gitnomic.engine.parser import read_spoken
-from gitnomic.model import limits
 from gitnomic.model.effects import Opened, Unvoted, Voted
 from gitnomic.model.identity import CHATS, FORGE, Identity, provider_of
-from gitnomic.model.inputs import Command, Due, Input, Move, Refused
+from gitnomic.model.inputs import Command, Due, Input, Move
 from gitnomic.model.record import Record, Refusal
+from gitnomic.play.messages import refused
 from gitnomic.play.table import Table
 from gitnomic.store import log
 
@@ -28,7 +28,7 @@ class LateTable(Table):
             name = self.identify(sender).name
             reason = self._overtaken(name, sender.provider, move, time)
             if reason and sender.provider in CHATS:
-                move = Refused(move.text[: limits.REFUSED_LENGTH], reason)
+                move = refused(move.text, reason)
             elif reason:
                 given = Input(time, move, name, sender.id, origin)
                 return Record(self.game.seq + 1, given, refusal=Refusal(reason))

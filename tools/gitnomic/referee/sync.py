@@ -11,6 +11,7 @@ from gitnomic.chat.connect import channels
 from gitnomic.forges.interface import PAGE, Forge, Upkeep
 from gitnomic.forges.snapshot import Account
 from gitnomic.forges.transport import AGAIN, Denied
+from gitnomic.model.config import owner_of
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Unavailable
 from gitnomic.model.record import Record
@@ -161,7 +162,7 @@ class Sync:
             self._clone,
             self._runner,
             self._config,
-            self.forge.repo.partition("/")[0],
+            owner_of(self.forge.repo),
             self.now,
             self.sleep,
             self._sieve,

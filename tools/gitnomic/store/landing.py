@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.store.committer import Files
-from gitnomic.store.repo import GitFailed, Repo
+from gitnomic.store.repo import AS_ENGINE, GitFailed, Repo
 
 
 class Journal(Struct, frozen=True):
@@ -73,8 +73,7 @@ def land(repo: Repo, old: str | None, new: str, files: Files, indexed: bool = Tr
         shutil.rmtree(folder / "staged", ignore_errors=True)
         raise
     (folder / "staged" / "journal").replace(folder / "journal")
-    identity = ("-c", "user.name=gitnomic", "-c", "user.email=gitnomic@invalid")
-    repo.run(*identity, "update-ref", "-m", "gitnomic", "HEAD", new, old or "")
+    repo.run(*AS_ENGINE, "update-ref", "-m", "gitnomic", "HEAD", new, old or "")
     _finish(repo, journal)
     # The game has landed whole. If this fails the journal stays, and the next command mends it.
     if indexed:

@@ -14,6 +14,8 @@ MAIN = "main"
 ORIGIN_HEAD = "refs/remotes/origin/HEAD"
 # Whatever repository the caller's environment points git at, the game's own is meant.
 _UNSET = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+# For a git that may have been given no name of its own.
+AS_ENGINE = ("-c", "user.name=gitnomic", "-c", "user.email=gitnomic@invalid")
 _MOST_LOOSE = 3000
 _FRUGAL = (
     "pack.threads=1",

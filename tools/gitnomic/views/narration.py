@@ -60,6 +60,12 @@ def rolls(dice: Dice) -> str:
     return shown + (", …" if len(dice.rolls) > 20 else "")
 
 
+def rolled(dice: Dice) -> str:
+    seed = dice.seed
+    source = f"round {seed.round} of the beacon" if seed.round else f"{seed.source} dice"
+    return f"Rolled {rolls(dice)}, with {source}."
+
+
 def sway(found: Sway) -> str:
     """What the rule did to a count, to follow its name."""
     sides = (side for side in ("for", "against", "abstain") if found.added.get(side))

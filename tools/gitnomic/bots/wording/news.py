@@ -19,7 +19,7 @@ from gitnomic.play.answers import Result, records_of
 from gitnomic.play.showing import duties_of
 from gitnomic.views import controls
 from gitnomic.views.duties import Duty
-from gitnomic.views.narration import rolls
+from gitnomic.views.narration import rolled
 
 # Discord pings no more than 100 with one message.
 _CALLS_A_LINE = 40
@@ -41,9 +41,7 @@ def for_the_channel(scene: Scene, record: Record, is_typed_here: bool) -> Letter
         elif is_typed_here or said.tone != "reply":
             parts += words.said(said, own)
     if record.dice and parts:
-        seed = record.dice.seed
-        source = f"round {seed.round} of the beacon" if seed.round else f"{seed.source} dice"
-        parts.append(line(f"Rolled {rolls(record.dice)}, with {source}."))
+        parts.append(line(rolled(record.dice)))
     if record.faults:
         parts.append(line("Rule code failed, and what it did was undone."))
         parts += words.problems(fault.problem for fault in record.faults)

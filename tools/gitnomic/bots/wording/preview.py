@@ -1,17 +1,15 @@
 """What a proposal would do, for its voters. Warnings come first, so no prose can push them out."""
 
-import difflib
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
 
 from gitnomic.bots.wording import words
 from gitnomic.chat.letters import Part, Span, block, line, quote, strong
 from gitnomic.engine.index import Indexer
 from gitnomic.formats import credentials, frontmatter
 from gitnomic.formats.markdown import blocks
-from gitnomic.formats.redline import redline
+from gitnomic.formats.redline import by_lines, in_brief
 from gitnomic.model import values
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Unavailable
@@ -121,21 +119,14 @@ def _rule(change: RuleChange) -> Iterator[Part]:
     if change.text[0] != change.text[1]:
         yield quote(*_redline(*(_WRAPPED.sub(" ", text.strip()) for text in change.text)))
     for old, new in (change.code, change.examples) if change.altered.after else ():
-        diff = difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=2)
-        yield block("\n".join(list(diff)[2:]))
+        yield block(by_lines(old, new))
 
 
 def _redline(old: str, new: str) -> Iterator[Span]:
-    runs = groupby(redline(old, new), key=lambda piece: piece[0])
-    pieces = [(kind, "".join(text for _, text in run)) for kind, run in runs]
-    for place, (kind, text) in enumerate(pieces):
-        if kind != "same":
+    was_change = False
+    for kind, text in in_brief(old, new, _CONTEXT):
+        if kind != "same" and was_change:
             # With no colours, a struck 10 beside a bold 3 would read as 103.
-            yield from [Span(" ")] if place and pieces[place - 1][0] != "same" else ()
-            yield Span(text, kind)
-        elif len(text) <= 3 * _CONTEXT:
-            yield Span(text)
-        else:
-            start = text[:_CONTEXT].rpartition(" ")[0] if place else ""
-            end = text[-_CONTEXT:].partition(" ")[2] if place < len(pieces) - 1 else ""
-            yield Span(f"{start} … {end}")
+            yield Span(" ")
+        yield Span(text) if kind == "same" else Span(text, kind)
+        was_change = kind != "same"

@@ -25,6 +25,8 @@ from gitnomic.model.problem import Invalid, Problem
 _LABELS = {*ID_FIELDS, *TEXT_FIELDS, *TITLE_FIELDS, *TAG_FIELDS, *LABEL_WORDS, "rules", "subrules"}
 _LABELS |= {"mutable", "mutability", "type", "status", "i", "m", "y", "yes", "true", "false"}
 _LABELS |= {"null", "children", "history", "annotations"}
+# The words of a regular expression, leaving out its escapes, sets and names of groups.
+_SPELT = re.compile(r"\\.|\[.*?\]|\(\?P<\w+>|([^\W\d_]+)")
 # Code in a page, tags, links' addresses, a wiki's attributes, JSON's escapes and empty fields.
 _MARKUP = re.compile(
     r"<(script|style|svg)\b.*?(?:</\1>|\Z)|</?[a-z!?](?!-)[^<>]*>|\]\([^()\n]*\)|\{#[\w-]+\}"
@@ -46,10 +48,10 @@ def find_rules(source: Path, pattern: str | None = None, encoding: str | None = 
     found = with_ids(found)
     if not found.rules:
         raise Invalid(Problem("found no rule in force", str(source), hint=PATTERN_HINT))
-    return _accounted(found, encoding)
+    return _accounted(found, encoding, pattern or "")
 
 
-def _accounted(found: Found, encoding: str | None) -> Found:
+def _accounted(found: Found, encoding: str | None, pattern: str) -> Found:
     """Each file is read afresh, so that no step on the way can have hidden a loss."""
     kept: dict[str, list[str]] = defaultdict(list)
     for rule in found.rules:
@@ -59,6 +61,8 @@ def _accounted(found: Found, encoding: str | None) -> Found:
         kept[passage.file].append(passage.text)
     left_out, debris, warnings = list(found.left_out), list(found.debris), list(found.warnings)
     labels = _LABELS | {"immutable" for rule in found.rules if rule.mutable is False}
+    # A word that the host's pattern spells out is how each rule is marked.
+    labels |= {word.casefold() for word in _SPELT.findall(pattern) if word}
     for file, texts in kept.items():
         source = load(Path(file), encoding)
         left_out += unaccounted(_visible(source.text), file, map(_visible, texts), labels)

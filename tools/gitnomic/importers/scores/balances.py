@@ -7,17 +7,15 @@ from copy import deepcopy
 from gitnomic.importers.scores.records import USUAL, heading
 from gitnomic.importers.scores.table import Score
 from gitnomic.model.game import Game
+from gitnomic.model.keeping import declared_stats
 from gitnomic.model.problem import Invalid, Problem, suggest
-
-_STAT = re.compile(r"""\bstat\(\s*["']([\w.]+)["']""")
 
 
 def balance_names(
     headings: Sequence[str], game: Game, chosen: Sequence[str], file: str
 ) -> tuple[dict[str, str], list[Problem]]:
     """The balance that each column sets. `chosen` holds the host's own HEADING[=NAME]."""
-    code = "\n".join(code.text for rule in game.rules.values() for code in rule.code)
-    known = {USUAL["balance"], *_STAT.findall(code)}.union(*game.players.values())
+    known = {USUAL["balance"], *declared_stats(game.rules.values())}.union(*game.players.values())
     names = {title: name for title in headings for name in known if heading(name) == title}
     for choice in chosen:
         title, _, name = choice.partition("=")

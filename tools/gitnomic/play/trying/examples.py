@@ -80,7 +80,8 @@ class Rehearsal:
             if self._probe.has_met_a_kill:
                 self.costly.add(rule.key)
             first, *more = invalid.problems
-            told = f"{first.message}: {more[0].message}" if more and first.hint == "" else ""
+            is_bare = more and not first.hint
+            told = f"{first.message.removesuffix('.')}: {more[0].message}" if is_bare else ""
             printed = [f"print: {text}" for text in sandbox.take_printed()[-_MOST_PRINTED:]]
             hint = "\n".join([first.hint, *printed]).strip()
             return replace(first, message=told or first.message, hint=hint)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from gitnomic.forges.interface import Witness
-from gitnomic.model.config import BeaconConfig, Config
+from gitnomic.model.config import BeaconConfig, Config, owner_of
 from gitnomic.model.effects import Opened
 from gitnomic.model.game import Game
 from gitnomic.model.inputs import Checkpoint, Due, Propose
@@ -91,7 +91,7 @@ def audit(
         comments = Comments(findings, votes, runner, survey.messages)
         proposals = Proposals(findings, clone, history, Reader(runner))
         mirrors.check(findings, clone)
-        check_settings = partial(settings.check, findings, history, forge.repo.partition("/")[0])
+        check_settings = partial(settings.check, findings, history, owner_of(forge.repo))
         _go_through(root, findings, votes, comments, proposals, check_settings)
         comments.finish(set(_waiting(memory, batch)))
         votes.finish()

@@ -72,7 +72,7 @@ class Comments:
 
     def _is_heard(self, game: Game, author: Account) -> bool:
         actor = self._findings.actor(game, author)
-        return actor.playing or actor.referee
+        return actor.takes_part
 
     def _read(self, game: Game, comment: Comment, is_heard: bool = False) -> None:
         author = comment.author

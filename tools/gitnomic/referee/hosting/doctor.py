@@ -9,7 +9,7 @@ from gitnomic.forges.interface import (
     Finding,
     Repository,
 )
-from gitnomic.model.config import Config
+from gitnomic.model.config import Config, owner_of
 from gitnomic.model.problem import Invalid
 from gitnomic.referee.hosting.host import Host, installed_relay, needs_of, workflow_of
 from gitnomic.referee.memory import read_memory
@@ -27,7 +27,7 @@ def examine(host: Host, repository: Repository, root: Path) -> list[Finding]:
 
 
 def referee_finding(host: Host, repository: Repository, config: Config) -> Finding:
-    owner = host.where.repo.partition("/")[0]
+    owner = owner_of(host.where.repo)
     if config.referee or repository.owned_by_person:
         return Finding("Referee", True, config.referee or f"{owner}, who owns the repository")
     detail = f"none is named, and {owner} is an organisation"

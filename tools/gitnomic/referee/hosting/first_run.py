@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gitnomic.forges.interface import Finding, Needs
 from gitnomic.forges.transport import Denied
+from gitnomic.model.config import owner_of
 from gitnomic.referee.clone import Clone, Outrun
 from gitnomic.referee.hosting import doctor, setup
 from gitnomic.referee.hosting.host import Host
@@ -51,7 +52,7 @@ def _set_up(host: Host, clone: Clone, time: int) -> list[str]:
         *host.admin.inspect(repository, needs),
         doctor.referee_finding(host, repository, config),
     ]
-    owner = host.where.repo.partition("/")[0] if repository.owned_by_person else ""
+    owner = owner_of(host.where.repo) if repository.owned_by_person else ""
     # It goes with the settings and is posted as any reply is, so that a crash cannot lose it.
     memory = read_memory(clone.root, store.game)
     site = str(changes.get("site_url", config.site_url))

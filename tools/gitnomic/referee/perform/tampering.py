@@ -1,7 +1,7 @@
 """Telling the players that the main branch was changed by hand."""
 
 from gitnomic.forges.interface import Forge
-from gitnomic.model.config import Config
+from gitnomic.model.config import Config, owner_of
 from gitnomic.model.problem import Problem
 from gitnomic.referee.clone import Clone
 from gitnomic.referee.memory import MEMORY, Memory, Tracked, read_file
@@ -26,7 +26,7 @@ def report(forge: Forge, clone: Clone, config: Config, problems: tuple[Problem, 
     ]
     own = writes.own_comments(snapshot.comments, memory)
     key = f"by-hand-{clone.upstream[:12]}"
-    referee = memory.referee[0] if memory.referee else forge.repo.partition("/")[0]
+    referee = memory.referee[0] if memory.referee else owner_of(forge.repo)
     text = comments.edited_by_hand(key, problems, config.referee or referee)
     issues = merged or filter(None, [config.forge.issue or memory.hall])
     posts = [writes.Deed("post", issue, text) for issue in issues if (issue, key) not in own]

@@ -24,7 +24,7 @@ from gitnomic.referee.events import Agenda, CommandSeen, identity_of, reply_key
 from gitnomic.referee.memory import Memory, News, Notice, Passage
 from gitnomic.referee.plan.upkeep import NEWS_KEPT
 from gitnomic.referee.wording import markup
-from gitnomic.views.narration import rolls
+from gitnomic.views.narration import rolled
 
 _NEWS_ON_A_PULL = 12
 _PASSAGES = 200
@@ -159,9 +159,7 @@ def passages_of(record: Record, replies: bool = True) -> list[Passage]:
             parts = [title, markup.words(said.text), *map(markup.panel, said.panels)]
             found.append(Passage(markup.fitted(parts, 30_000, "The rest is too long."), said.to))
     if record.dice:
-        seed = record.dice.seed
-        source = f"round {seed.round} of the beacon" if seed.round else f"{seed.source} dice"
-        found.append(Passage(f"Rolled {rolls(record.dice)}, with {source}."))
+        found.append(Passage(rolled(record.dice)))
     if record.faults:
         faults = markup.problems(fault.problem for fault in record.faults)
         found.append(Passage(f"Rule code failed, and what it did was undone:\n\n{faults}"))

@@ -3,9 +3,8 @@
 from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Problem
 from gitnomic.store import audit, landing
-from gitnomic.store.repo import GitFailed, Repo
+from gitnomic.store.repo import AS_ENGINE, GitFailed, Repo
 
-_IDENTITY = ("-c", "user.name=gitnomic", "-c", "user.email=gitnomic@invalid")
 _UNDO = (
     "Nothing is pushed until that is undone: in another clone, run `git revert` and push. If the "
     "game was rightly played there, host it from a new clone, which lacks any move made only here."
@@ -51,12 +50,12 @@ def merged(repo: Repo, base: str, ours: str, theirs: str) -> str:
 
 def commit_of(repo: Repo, tree: str, parents: list[str], message: str) -> str:
     options = [word for parent in parents for word in ("-p", parent)]
-    return repo.text(*_IDENTITY, "commit-tree", "--no-gpg-sign", *options, "-m", message, tree)
+    return repo.text(*AS_ENGINE, "commit-tree", "--no-gpg-sign", *options, "-m", message, tree)
 
 
 def advance(repo: Repo, commit: str) -> None:
     try:
-        repo.run(*_IDENTITY, "merge", "--quiet", "--ff-only", commit)
+        repo.run(*AS_ENGINE, "merge", "--quiet", "--ff-only", commit)
     except GitFailed as failed:
         hint = f"Commit or put aside any work in the game's folder.\n{failed.hint}"
         raise GitFailed("what was pushed to origin could not be checked out", hint) from None

@@ -52,5 +52,5 @@ def _requests(table: Table, messages: Sequence[Message]) -> Iterator[Request]:
         with suppress(Invalid):
             actor = table.identify(message.sender)
             # Only a stranger's may leave no record, so `verify` holds the log to all the others.
-            is_unsure = message.overheard and not (actor.playing or actor.referee)
+            is_unsure = message.overheard and not actor.takes_part
             yield from (replace(found, overheard=is_unsure) for found in table.requests(message))

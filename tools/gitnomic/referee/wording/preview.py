@@ -1,12 +1,10 @@
 """What a proposal would do, for its voters: the redline, the mechanics and a trial run."""
 
-import difflib
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from gitnomic.engine.outline import Trial
-from gitnomic.formats.redline import redline
+from gitnomic.formats.redline import by_lines, in_brief
 from gitnomic.formats.text import plural
 from gitnomic.model import values
 from gitnomic.model.game import Game
@@ -152,21 +150,14 @@ def _rule(change: RuleChange) -> Iterator[_Block]:
 
 
 def _diff(old: str, new: str) -> _Block:
-    lines = difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=2)
-    diff = "\n".join(list(lines)[2:])
+    diff = by_lines(old, new)
     text, is_cut = markup.block(diff, "diff", _REDLINE), len(diff) > _REDLINE
     return _Block(f"{text}\n\n{_SHORTENED}" if is_cut else text, is_cut)
 
 
 def _redline(old: str, new: str) -> _Block:
-    runs = groupby(redline(old.strip(), new.strip()), key=lambda piece: piece[0])
-    pieces = [(kind, "".join(text for _, text in run)) for kind, run in runs]
     parts, room = [], _REDLINE
-    for place, (kind, text) in enumerate(pieces):
-        if kind == "same" and len(text) > 3 * _CONTEXT:
-            start = text[:_CONTEXT].rpartition(" ")[0] if place else ""
-            end = text[-_CONTEXT:].partition(" ")[2] if place < len(pieces) - 1 else ""
-            text = f"{start} … {end}"
+    for kind, text in in_brief(old.strip(), new.strip(), _CONTEXT):
         shown = markup.in_html(text[:room])
         parts.append(f"<{_TAGS[kind]}>{shown}</{_TAGS[kind]}>" if kind in _TAGS else shown)
         # Tags count too, or a great many small changes would overflow.
