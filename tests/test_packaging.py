@@ -1,6 +1,7 @@
 """The installed product, away from this checkout, as an ordinary user would have it."""
 
 import os
+import re
 import shutil
 import stat
 import subprocess
@@ -10,6 +11,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
+import httpx
 import pytest
 from packaging.requirements import Requirement
 
@@ -48,7 +50,7 @@ def install(way, scratch, target):
 
 
 def user_of(home):
-    """Runs Python with no git identity, and without root. `-S` hides the checkout's install."""
+    """Starts Python with no git identity, and without root. `-S` hides the checkout's install."""
     python, libraries, user = sys.executable, Path(sysconfig.get_path("purelib")), {}
     if AS_ROOT:
         user = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
@@ -62,22 +64,40 @@ def user_of(home):
             unused = shutil.ignore_patterns("githubkit*", "playwright", "mypy*")
             libraries = shutil.copytree(libraries, home / "libraries", ignore=unused)
 
-    def run(*args, engine, cwd=home):
+    def start(*args, engine, cwd=home):
         path = os.pathsep.join([str(engine), str(libraries)])
         environment = {"PATH": os.defpath, "HOME": str(home), "PYTHONPATH": path}
         environment["PATH"] += os.pathsep + str(Path(shutil.which("git")).parent)
-        done = subprocess.run(
+        return subprocess.Popen(
             [python, "-S", *args],
             cwd=cwd,
             env=environment | {"GIT_CONFIG_NOSYSTEM": "1"},
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             text=True,
             **user,
         )
-        assert done.returncode == 0, done.stderr
-        return done.stdout
 
-    return run
+    return start
+
+
+def output_of(process):
+    output, _ = process.communicate()
+    assert process.returncode == 0, output
+    return output
+
+
+def assert_serves(server):
+    try:
+        addresses = (re.search(r"http://127\.0\.0\.1:\d+/", line) for line in server.stdout)
+        with httpx.Client(base_url=next(filter(None, addresses))[0], trust_env=False) as client:
+            page = client.get("", timeout=60).raise_for_status()
+            assets = re.findall(r'(?:src|href)="([^"]+\.(?:js|css))[?"]', page.text)
+            assert {client.get(asset).status_code for asset in assets} == {200}
+            assert client.get("api/status").json()["phase"] == "lobby"
+    finally:
+        server.terminate()
+        server.communicate()
 
 
 def open_to_all(path):
@@ -86,13 +106,20 @@ def open_to_all(path):
 
 @pytest.mark.parametrize("way", ["wheel", pytest.param("git", marks=pytest.mark.sweep)])
 @pytest.mark.sweep
-def test_an_install_runs_the_demo_and_makes_a_game_that_runs_by_itself(way, tmp_path, home):
+def test_an_install_runs_the_demo_and_makes_and_hosts_a_game_that_runs_by_itself(
+    way, tmp_path, home
+):
     installed, game = home / "installed", home / "my game"
     install(way, tmp_path, installed)
-    run, script = user_of(home), installed / "bin" / "gitnomic"
+    start, script = user_of(home), installed / "bin" / "gitnomic"
+
+    def run(*args, **options):
+        return output_of(start(*args, **options))
+
     run(script, "demo", "the demo", "--no-serve", engine=installed)
     assert list((home / "the demo").rglob("index.html"))
     run(script, "init", game, "--referee", "ref", engine=installed)
+    assert_serves(start(script, "host", "--port", "0", engine=installed, cwd=game))
     shutil.rmtree(installed)
     for name, line in [("ann", "/join"), ("bob", "/join"), ("ref", "/start")]:
         run("-m", "gitnomic", "do", "--as", name, line, engine="tools", cwd=game)
