@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from itertools import pairwise
 from typing import Generic, NoReturn, TypeVar
 
 from gitnomic.sandbox.forking import MAY_FORK
@@ -17,8 +18,8 @@ T = TypeVar("T")
 _JOBS_EACH = 300
 # Each comes to hold its own copy of the memory that it reads.
 _MOST_PROCESSES = 4
-# A batch's number is one byte, so no two processes can each read a part of it from the pipe.
-_BATCHES = 256
+# The numbers of all the batches must fit in the smallest pipe, which holds 4,096 bytes.
+_BATCHES, _NUMBER_BYTES = 1024, 2
 
 
 def processes_for(jobs: int) -> int:
@@ -47,8 +48,10 @@ class _Crew(Generic[T]):
     """This process and its workers. Each takes the next batch when it has finished its last."""
 
     def __init__(self, jobs: Sequence[T], do: Callable[[T], None]) -> None:
-        # Slow jobs are neighbours, so they are dealt out like cards.
-        self._batches = {number: jobs[number::_BATCHES] for number in range(_BATCHES)}
+        # Neighbours stay together, since they read the same memory and reuse each other's work.
+        # The last go first: a site ends with its slowest jobs, which would keep the rest waiting.
+        ends = [len(jobs) * number // _BATCHES for number in range(_BATCHES, -1, -1)]
+        self._batches = dict(enumerate(jobs[start:end] for end, start in pairwise(ends)))
         self._count, self._do = len(jobs), do
         self._workers: list[int] = []
 
@@ -114,14 +117,14 @@ class _Crew(Generic[T]):
 def _queue() -> int:
     """A pipe that holds the number of every batch."""
     reading, writing = os.pipe()
-    os.write(writing, bytes(range(_BATCHES)))
+    os.write(writing, b"".join(number.to_bytes(_NUMBER_BYTES) for number in range(_BATCHES)))
     os.close(writing)
     return reading
 
 
 def _taken(queue: int) -> Iterator[int]:
-    while number := os.read(queue, 1):
-        yield number[0]
+    while number := os.read(queue, _NUMBER_BYTES):
+        yield int.from_bytes(number)
 
 
 def _ends_well(worker: int) -> bool:
