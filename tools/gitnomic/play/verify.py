@@ -1,27 +1,25 @@
 """Replaying a game, to show that its files are what its inputs and dice give."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from gitnomic import __version__
-from gitnomic.engine.dice import NeedsDice, rehearsal_seed
+from gitnomic.engine.dice import NeedsDice
 from gitnomic.engine.schedule import Timetable
-from gitnomic.model.effects import Written
 from gitnomic.model.fold import fold
 from gitnomic.model.game import Game
-from gitnomic.model.inputs import OVERTIME, Adopt, Checkpoint, Due, Edit, Input, Start
+from gitnomic.model.inputs import Checkpoint, Due, Input
 from gitnomic.model.problem import Problem
 from gitnomic.model.record import Record
 from gitnomic.play.checks import comparing, remembering
 from gitnomic.play.checks.dice import DiceCheck
+from gitnomic.play.checks.notes import notes_on
 from gitnomic.play.checks.releases import Releases
 from gitnomic.play.checks.replaying import replayed
 from gitnomic.play.checks.verdict import Verdict as Verdict
-from gitnomic.play.moves import engine_version
 from gitnomic.play.runner import Runner
 from gitnomic.store import audit, landing, log
 from gitnomic.store.files import read_config
@@ -112,13 +110,13 @@ class _Check:
         """The game after the record, unless that has a problem."""
         verdict, releases = self._verdict, self._releases
         wrong = releases.see(game, record) or self._dice.see(game, record)
-        differs, reworded = "", ""
+        after, differs, reworded = None, "", ""
         if not wrong:
             move = record.input.move
             differs = _out_of_turn(timetable, game, record.input) or comparing.within(move)
             verdict.replayed += 1
         if not (wrong or differs or again):
-            again, differs = _replay_alone(self._runner, game, record)
+            again, after, differs = _replay_alone(self._runner, game, record)
         if again and again is not record and not (wrong or differs):
             differs, reworded = _compared(record, again, releases.is_earlier)
         if wrong or (differs and not releases.is_earlier):
@@ -132,8 +130,8 @@ class _Check:
             verdict.differences.append(
                 Problem(f"record {record.seq} differs, {how}: {differs or reworded}", file, line)
             )
-        after = log.folded(game, record, file, line)
-        if notes := [f"record {record.seq}: {n}" for n in _notes(self._runner, game, record)]:
+        after = after or log.folded(game, record, file, line)
+        if notes := [f"record {record.seq}: {n}" for n in notes_on(self._runner, game, record)]:
             verdict.notes += notes
             self.shown.notes[record.seq] = notes
         timetable.follow(game, record, after)
@@ -151,15 +149,17 @@ def _out_of_turn(timetable: Timetable, game: Game, given: Input) -> str:
     return "a timer or a decision was due before it" if due else ""
 
 
-def _replay_alone(runner: Runner, game: Game, record: Record) -> tuple[Record | None, str]:
-    """What the rules give, or else why they give nothing."""
+def _replay_alone(
+    runner: Runner, game: Game, record: Record
+) -> tuple[Record | None, Game | None, str]:
+    """What the rules give and, if that is the record, the game after it. Or why they give none."""
     try:
-        again, _ = runner.step(game, record.input, record.dice.seed if record.dice else None)
+        again, after = runner.step(game, record.input, record.dice.seed if record.dice else None)
     except NeedsDice:
-        return None, "it rolls dice, and none are logged"
+        return None, None, "it rolls dice, and none are logged"
     except (RuntimeError, LookupError):
-        return None, "no engine could have been given this input"
-    return record if log.encode(again) == log.encode(record) else again, ""
+        return None, None, "no engine could have been given this input"
+    return (record, after, "") if log.encode(again) == log.encode(record) else (again, None, "")
 
 
 def _compared(record: Record, again: Record, by_earlier: bool) -> tuple[str, str]:
@@ -168,39 +168,3 @@ def _compared(record: Record, again: Record, by_earlier: bool) -> tuple[str, str
         return "code had to be stopped here that was not then; try a faster machine", ""
     differs = comparing.in_substance(record, again, by_earlier)
     return differs, "" if differs or by_earlier else comparing.in_wording(record, again)
-
-
-def _notes(runner: Runner, game: Game, record: Record) -> Iterator[str]:
-    given = record.input
-    if given.killed:
-        yield from map(str, record.faults)
-        yield _stopping(runner, game, record)
-    if isinstance(given.move, Edit) and not record.refusal:
-        yield f"{given.actor} recorded an edit made by hand: {given.move.reason}"
-    if isinstance(given.move, Adopt) and not record.refusal:
-        yield f"{given.actor} adopted a proposal without a vote, in a rehearsal"
-    if isinstance(given.move, Checkpoint):
-        yield f"a checkpoint, where {given.move.engine} took over"
-    if (
-        isinstance(given.move, Start)
-        and given.move.engine.startswith(f"gitnomic {__version__},")
-        and given.move.engine != engine_version()
-    ):
-        yield f"the game began with another sandbox than this one: {given.move.engine}"
-    if game.referee and given.referee:
-        yield f"the host made {given.referee} the referee, in place of {game.referee}"
-
-
-def _stopping(runner: Runner, game: Game, record: Record) -> str:
-    """A kill depends on the machine, so it is the host's word, but this machine can try too."""
-    written = (effect.rule for effect in record.effects if isinstance(effect, Written))
-    suspended = ", ".join(rule.ref for rule in written if rule.suspended)
-    note = "code was stopped" + (f", which suspended rule {suspended}" if suspended else "")
-    if OVERTIME in record.input.killed:
-        return f"{note}, for the time that it had taken that day"
-    seed = record.dice.seed if record.dice else rehearsal_seed("", 0)
-    try:
-        free, _ = runner.step(game, replace(record.input, killed=()), seed)
-    except (RuntimeError, LookupError):
-        return note
-    return note if free.input.killed else f"{note}; on this machine it runs to its end"
