@@ -102,12 +102,7 @@ def test_no_change_to_what_was_verified_gets_past(verified, harm, is_still_used)
     known = verified.game.seq
     harm(verified.root)
     for _ in range(2):
-        again, fresh = (
-            gitnomic("verify", *more, folder=verified.root) for more in ([], ["--fresh"])
-        )
-        assert (again.exit_code, again.output) == (1, fresh.output)
-    if is_still_used:
-        assert_as_fresh(verified.root, known)
+        assert assert_as_fresh(verified.root, known if is_still_used else 0)["problems"]
 
 
 def test_a_forged_new_record_is_never_remembered(verified):

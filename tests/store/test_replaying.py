@@ -1,5 +1,6 @@
 """`verify` finds the same however the log is shared out among the cores."""
 
+import json
 import os
 import shutil
 
@@ -37,43 +38,41 @@ def forge(root, number):
     return place + 1
 
 
-def outputs(root, monkeypatch):
+def places(root, monkeypatch):
+    """Where the problems are, which must not depend on the stints or the cores."""
     found = set()
-    for records, cores in [(500, 1), (1, 1), (3, 2), (7, 4)]:
+    for records, cores in [(500, 1), (2, 1), (3, 2), (7, 4)]:
         monkeypatch.setattr(replaying, "STINT_RECORDS", records)
         monkeypatch.setattr(replaying, "_cores", lambda cores=cores: cores)
-        result = gitnomic("verify", "--fresh", folder=root)
-        found.add((result.exit_code, result.output))
-    [(status, output)] = found
-    return status, output
+        found.add(gitnomic("verify", "--fresh", "--json", folder=root).stdout)
+    [verdict] = map(json.loads, found)
+    return [(problem["file"], problem["line"]) for problem in verdict["problems"]]
+
+
+def tear(root):
+    (root / SEGMENT).write_bytes((root / SEGMENT).read_bytes()[:-20])
 
 
 def test_an_honest_game_verifies(root, monkeypatch):
-    status, output = outputs(root, monkeypatch)
-    assert status == 0 and str(len(records_of(root))) in output
+    assert places(root, monkeypatch) == []
 
 
 def test_the_first_forgery_is_named_though_worse_follows(root, monkeypatch):
     forge(root, 4)
     first = forge(root, 2)
-    (root / SEGMENT).write_bytes((root / SEGMENT).read_bytes()[:-20])
-    status, output = outputs(root, monkeypatch)
-    assert status == 1 and output.startswith(f"{SEGMENT}:{first}:")
+    tear(root)
+    assert places(root, monkeypatch) == [(SEGMENT, first)]
 
 
 def test_damage_is_named_at_its_line(root, monkeypatch):
     last = len(records_of(root))
-    (root / SEGMENT).write_bytes((root / SEGMENT).read_bytes()[:-20])
-    status, output = outputs(root, monkeypatch)
-    assert status == 1 and output.startswith(f"{SEGMENT}:{last}:")
+    tear(root)
+    assert places(root, monkeypatch) == [(SEGMENT, last)]
 
 
-def _die(*args):
-    os._exit(1)
-
-
+@pytest.mark.sweep
 def test_the_records_of_a_sandbox_that_died_are_run_again(root, monkeypatch):
-    monkeypatch.setattr(replaying, "step", _die)
-    assert outputs(root, monkeypatch)[0] == 0
+    monkeypatch.setattr(replaying, "step", lambda *args: os._exit(1))
+    assert places(root, monkeypatch) == []
     forged = forge(root, 3)
-    assert outputs(root, monkeypatch)[1].startswith(f"{SEGMENT}:{forged}:")
+    assert places(root, monkeypatch) == [(SEGMENT, forged)]

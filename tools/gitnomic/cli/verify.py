@@ -46,7 +46,11 @@ def verify(
     """Replay the game, and compare the result with its log and its files."""
     root, asked = context.root(), ""
     with output.progress("Records", state_files.last_record(root)) as reached:
-        verdict = replay(root, reached, remember=not fresh)
+        try:
+            verdict = replay(root, reached, remember=not fresh)
+        except Invalid as invalid:
+            # A log that cannot be read is a finding too, and --json must still give its object.
+            verdict = Verdict(problems=list(invalid.problems))
     if (kind or url or repo) and (verdict.records or not verdict.problems):
         asked = _ask_the_forge(root, verdict, kind, url, repo)
     if strict:
