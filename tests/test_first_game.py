@@ -74,8 +74,7 @@ class Album:
             return
         if top:
             top.evaluate("it => scrollBy(0, it.getBoundingClientRect().top - 64)")
-        # Text that is not opaque is drawn with no coloured fringes, which makes a smaller file.
-        style = "#gn-toasts, .md-top { display: none } html { opacity: 0.999 }"
+        style = "#gn-toasts, .md-top { display: none }"
         self._screens.append(phone.page.screenshot(style=style, animations="disabled"))
 
     def keep(self, name):

@@ -48,6 +48,19 @@ def test_the_players_example_proposal_is_adopted(new_game):
     assert table.rule("M-8").title == "Courtesy"
 
 
+@pytest.mark.parametrize("name", ["first-game.md", "changes.md"])
+def test_the_other_example_proposals_are_adopted(new_game, name):
+    table = new_game()
+    table.vote_through(table.propose(table["state.turn"], example(name, "markdown")))
+    assert table.rule("M-1").settings["lead"] < 10
+
+
+def test_the_readme_leads_to_every_page():
+    readme = (CHECKOUT / "README.md").read_text()
+    names = (path.relative_to(CHECKOUT).as_posix() for path in PAGES[1:])
+    assert [name for name in names if f"]({name})" not in readme] == []
+
+
 def test_every_command_is_in_the_manual():
     assert [name for name in COMMANDS if f"`{name}" not in page("command-line.md")] == []
     assert [v for v in KERNEL_VERBS - {"propose"} if f"`/{v}" not in page("playing.md")] == []
