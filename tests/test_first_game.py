@@ -1,12 +1,15 @@
 """Plays docs/first-game.md on three phones, by the labels that the page gives in bold.
 
-With GITNOMIC_PICTURES=1 it also takes the page's pictures again.
+With GITNOMIC_PICTURES=1 it also takes the page's pictures again, and shrinks them if pngquant
+is on PATH.
 """
 
 import base64
 import os
 import re
 import shlex
+import shutil
+import subprocess
 
 import pytest
 
@@ -89,7 +92,9 @@ class Album:
         )
         style = f"display: flex; gap: {GAP}px; margin: {GAP}px; background: #888"
         page.set_content(f'<body style="{style}">{images}')
-        page.screenshot(path=CHECKOUT / "docs/images" / name)
+        page.screenshot(path=(file := CHECKOUT / "docs/images" / name))
+        if shutil.which("pngquant"):
+            subprocess.run(["pngquant", "--nofs", "--force", "--output", file, file], check=True)
         self._screens.clear()
 
 
@@ -147,6 +152,7 @@ def vote(host, phones, album):
     album.snap(ann)
     ann.page.goto(f"{host.url}rules/M-1/")
     ann.sees("A player who is 3 or more points ahead")
+    ann.page.get_by_text("Example: A winning lead").tap()
     album.snap(ann, ann.page.locator("#gn-main").get_by_role("link", name="Rules").first)
     album.keep("first-game-vote.png")
 
