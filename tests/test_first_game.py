@@ -139,7 +139,7 @@ def shorten_the_game(ann, album):
 
 def decider(host, phones, number):
     [name] = next(p["voters"] for p in host.read("proposals") if p["number"] == number)
-    phones[name].page.goto(host.url)
+    phones[name].go("Home")
     phones[name].sees(f"Vote on proposal {number}")
     return phones[name]
 
@@ -180,7 +180,7 @@ def score_and_win(host, phones, album):
         if host.read("status")["winners"]:
             break
     assert host.read("status")["winners"] == ["cy"]
-    cy.page.goto(host.url)
+    cy.go("Home")
     cy.sees("cy leads by 3 or more")
     album.snap(cy)
     album.keep("first-game-win.png")
