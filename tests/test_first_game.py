@@ -29,7 +29,9 @@ class Phone:
 
     def __init__(self, browser, link, labels):
         size = {"width": WIDTH, "height": HEIGHT}
-        self.page = browser.new_page(viewport=size, is_mobile=True, has_touch=True)
+        self.page = browser.new_page(
+            viewport=size, is_mobile=True, has_touch=True, reduced_motion="reduce"
+        )
         self.page.goto(link)
         self._labels = labels
 
