@@ -70,6 +70,18 @@ def test_in_an_outage_the_inputs_wait_and_nothing_changes_their_round(game, beac
     game.assert_sound()
 
 
+def test_an_edit_cannot_be_accepted_while_a_batch_waits_and_is_left_as_it_is(game, beacon):
+    beacon.down = True
+    game.say("ann", "/gamble")
+    with pytest.raises(Unavailable):
+        game.sync()
+    file, head = game.root / "rules/3.md", git(game.root, "rev-parse", "HEAD")
+    file.write_text(edited := file.read_text() + "\nThey bow.\n")
+    refused = gitnomic("accept", "--as", "host", "A bow", folder=game.root)
+    assert (refused.exit_code, "gitnomic restore" in refused.stderr) == (1, True)
+    assert (file.read_text(), git(game.root, "rev-parse", "HEAD")) == (edited, head)
+
+
 def test_a_move_made_in_a_clone_cannot_shift_the_dice_of_a_sealed_batch(game, beacon, monkeypatch):
     beacon.down = True
     game.say("ann", "/gamble")

@@ -39,6 +39,11 @@ def accept(root: Path, name: str, reason: str, now: Callable[[], int]) -> Outcom
     """Logs the edited rules and state as the referee's. If that is refused, no file changes."""
     config = read_config(root)
     with Runner() as runner, landing.locked(root):
+        if (root / state_files.SEALED).exists():
+            # They are not rolled while an edit stands, so waiting would not help.
+            hint = "Run `gitnomic restore`, which keeps a copy. Edit again after they are rolled."
+            message = "some moves are waiting for their dice"
+            raise Invalid(Problem(message, state_files.SEALED, 1, hint))
         game, check, _ = audit.audit(root)
         players, state = state_files.PARTS["players"], state_files.PARTS["state"]
         rules = None
