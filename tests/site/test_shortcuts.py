@@ -13,7 +13,8 @@ from gitnomic.model.rule import Rule
 from gitnomic.site import addresses
 from gitnomic.site.templating import Templates
 from gitnomic.site.tokens import MARKDOWN, tokens_of
-from gitnomic.views import citations
+from gitnomic.store import log
+from gitnomic.views import chronicle, citations
 
 
 def texts(*pieces):
@@ -65,6 +66,14 @@ def test_templates_call_and_escape_as_jinja_does(value):
     )
     ours, theirs = (kind(autoescape=True).from_string(text) for kind in (Templates, Environment))
     assert ours.render(value=value) == theirs.render(value=value)
+
+
+@pytest.mark.parametrize("game", ["site", "series"])
+def test_a_chronicle_loses_nothing_by_passing_over_votes(game, request):
+    history = list(log.history(request.getfixturevalue(game).table.root))
+    quick = chronicle.chronicle(history)
+    with patch.object(chronicle, "_is_history", lambda record: record.effects):
+        assert quick == chronicle.chronicle(history)
 
 
 @given(st.text(st.characters(max_codepoint=300), max_size=3))

@@ -74,7 +74,7 @@ def foreseen(past: Chronicle, game: Game) -> None:
 def _is_history(record: Record) -> bool:
     """Most records are votes, and the proposal has those when it closes."""
     for effect in record.effects:
-        is_reply = isinstance(effect, e.Said) and effect.tone == "reply"
+        is_reply = type(effect) is e.Said and effect.tone == "reply"
         if record.dice or not (is_reply or type(effect) in _UNTOLD):
             return True
     return False

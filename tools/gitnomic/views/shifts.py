@@ -11,9 +11,13 @@ from gitnomic.views.causes import cause_of
 from gitnomic.views.episodes import Shift
 from gitnomic.views.ledgers import Step
 
+_SHIFTING = {e.Adjusted, e.Put, e.Drop}
+
 
 def shifts_of(record: Record, before: Game, after: Game) -> Iterator[Shift]:
     """An amount that was adjusted to nothing is a shift too, though it changed nothing."""
+    if _SHIFTING.isdisjoint(map(type, record.effects)):
+        return
     tree, steps = before.tree, list[Step]()
     for place, effect in enumerate(record.effects, 1):
         if isinstance(effect, e.Adjusted):
