@@ -43,7 +43,7 @@ def places(root, monkeypatch):
     found = set()
     for records, cores in [(500, 1), (2, 1), (3, 2), (7, 4)]:
         monkeypatch.setattr(replaying, "STINT_RECORDS", records)
-        monkeypatch.setattr(replaying, "_cores", lambda cores=cores: cores)
+        monkeypatch.setattr(replaying, "cores", lambda cores=cores: cores)
         found.add(gitnomic("verify", "--fresh", "--json", folder=root).stdout)
     [verdict] = map(json.loads, found)
     return [(problem["file"], problem["line"]) for problem in verdict["problems"]]

@@ -1,5 +1,6 @@
-"""Saying that the child may be forked. Every command does, so this imports nothing of weight."""
+"""Whether to fork, and how many cores there are. Every command imports this, so it is light."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -16,3 +17,9 @@ def forking(allowed: bool = True) -> Iterator[None]:
         yield
     finally:
         MAY_FORK.reset(token)
+
+
+def cores() -> int:
+    """How many this process may use."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return usable or 1

@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from itertools import pairwise
 from typing import Generic, NoReturn, TypeVar
 
-from gitnomic.sandbox.forking import MAY_FORK
+from gitnomic.sandbox.forking import MAY_FORK, cores
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ def processes_for(jobs: int) -> int:
     # A host's hook may have started a thread, and a fork would keep its locks for ever.
     if sys.platform != "linux" or not MAY_FORK.get() or threading.active_count() > 1:
         return 1
-    return max(1, min(len(os.sched_getaffinity(0)), _MOST_PROCESSES, jobs // _JOBS_EACH))
+    return max(1, min(cores(), _MOST_PROCESSES, jobs // _JOBS_EACH))
 
 
 def share(

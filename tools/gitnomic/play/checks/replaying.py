@@ -4,7 +4,6 @@ A record depends only on the game before it, and folding gives that game without
 So each sandbox takes a stint of the log, while this process reads ahead and checks the results.
 """
 
-import os
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
@@ -18,6 +17,7 @@ from gitnomic.model.game import Game
 from gitnomic.model.problem import Invalid, Unavailable
 from gitnomic.model.record import Record
 from gitnomic.sandbox.child import Child, Killed
+from gitnomic.sandbox.forking import cores
 from gitnomic.sandbox.runtime import Sandbox
 from gitnomic.store import log
 
@@ -44,10 +44,10 @@ class _Stint:
 
 def replayed(game: Game, entries: Iterable[_Entry]) -> Generator[Replayed, None, None]:
     """Each entry in order. Damage to the log is raised only once all before it has been given."""
-    damage = None
+    # The spare one has a core while another waits for its next stint.
+    count, damage = min(cores(), _MOST_CORES) + 1, None
     with ExitStack() as stack:
-        # The spare one has a core while another waits for its next stint.
-        sandboxes = deque(stack.enter_context(closing(_Sandbox())) for _ in range(_cores() + 1))
+        sandboxes = deque(stack.enter_context(closing(_Sandbox())) for _ in range(count))
         try:
             for stint in _stints(game, entries):
                 done = sandboxes[0].finish()
@@ -60,11 +60,6 @@ def replayed(game: Game, entries: Iterable[_Entry]) -> Generator[Replayed, None,
             yield from sandbox.finish()
     if damage:
         raise damage
-
-
-def _cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, _MOST_CORES)
 
 
 def _stints(game: Game, entries: Iterable[_Entry]) -> Iterator[_Stint]:
