@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored. None of it is ever recorded again."""
+"""What each release stored: 0.1.0 in format 1, and 0.2.0 in format 2. Never record it again."""
 
 import json
 import os
@@ -9,21 +9,21 @@ from pathlib import Path
 from tests.support.fake_github.world import Comment, Issue, Review, User, git
 from tests.support.hosted import Hosted
 
-FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
+FORMAT_1, FORMAT_2 = (Path(__file__).parents[1] / "fixtures" / f"format-{n}" for n in (1, 2))
 _KINDS = {kind.__name__: kind for kind in (Comment, Issue, Review)}
 
 
-def local_game(name, folder):
-    git(folder.parent, "clone", "--quiet", FORMAT_1 / f"{name}.bundle", folder)
+def local_game(name, folder, fixtures=FORMAT_1):
+    git(folder.parent, "clone", "--quiet", fixtures / f"{name}.bundle", folder)
     return folder
 
 
-def hosted_game(name, folder):
+def hosted_game(name, folder, fixtures=FORMAT_1):
     """The repository with its pull requests' heads and its marks, and the forge as it then was."""
     game = Hosted(folder)
     hub, users = game.hub, {}
     hub.create()
-    git(hub.origin, "fetch", "--quiet", FORMAT_1 / f"{name}.bundle", "refs/*:refs/*")
+    git(hub.origin, "fetch", "--quiet", fixtures / f"{name}.bundle", "refs/*:refs/*")
     git(folder, "clone", "--quiet", hub.origin, game.root)
 
     def revived(fields):
@@ -32,7 +32,7 @@ def hosted_game(name, folder):
             return users.setdefault(fields["id"], User(**fields))
         return _KINDS[kind](**fields) if kind else fields
 
-    world = json.loads((FORMAT_1 / f"{name}.json").read_text(), object_hook=revived)
+    world = json.loads((fixtures / f"{name}.json").read_text(), object_hook=revived)
     hub.users = {user.login: user for user in world["users"]}
     hub.issues = {issue.number: issue for issue in world["issues"]}
     hub.comments = {comment.id: comment for comment in world["comments"]}
