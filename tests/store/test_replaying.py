@@ -21,6 +21,10 @@ def original(tmp_path_factory, runner):
         table.vote_through(table.propose("ann", f"## Enact Tea {number}\n\nThere is tea."))
         table.do("ref", f"/adjust state.cups = {number}")
         table.do("ref", "/wait 1d")
+    # This sets a timer after the last change of the rules, and it then fires.
+    table.do("ann", "/act I rest.")
+    table.do("ref", "/wait 20d")
+    assert table.game.playing() == []
     table.save()
     return table.root
 

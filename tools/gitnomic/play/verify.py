@@ -110,13 +110,13 @@ class _Check:
         """The game after the record, unless that has a problem."""
         verdict, releases = self._verdict, self._releases
         wrong = releases.see(game, record) or self._dice.see(game, record)
-        after, differs, reworded = None, "", ""
+        differs, reworded = "", ""
         if not wrong:
             move = record.input.move
             differs = _out_of_turn(timetable, game, record.input) or comparing.within(move)
             verdict.replayed += 1
         if not (wrong or differs or again):
-            again, after, differs = _replay_alone(self._runner, game, record)
+            again, differs = _replay_alone(self._runner, game, record)
         if again and again is not record and not (wrong or differs):
             differs, reworded = _compared(record, again, releases.is_earlier)
         if wrong or (differs and not releases.is_earlier):
@@ -130,7 +130,7 @@ class _Check:
             verdict.differences.append(
                 Problem(f"record {record.seq} differs, {how}: {differs or reworded}", file, line)
             )
-        after = after or log.folded(game, record, file, line)
+        after = log.folded(game, record, file, line)
         if notes := [f"record {record.seq}: {n}" for n in notes_on(self._runner, game, record)]:
             verdict.notes += notes
             self.shown.notes[record.seq] = notes
@@ -149,17 +149,15 @@ def _out_of_turn(timetable: Timetable, game: Game, given: Input) -> str:
     return "a timer or a decision was due before it" if due else ""
 
 
-def _replay_alone(
-    runner: Runner, game: Game, record: Record
-) -> tuple[Record | None, Game | None, str]:
-    """What the rules give and, if that is the record, the game after it. Or why they give none."""
+def _replay_alone(runner: Runner, game: Game, record: Record) -> tuple[Record | None, str]:
+    """What the rules give, which may be that very record, or else why they give nothing."""
     try:
-        again, after = runner.step(game, record.input, record.dice.seed if record.dice else None)
+        again, _ = runner.step(game, record.input, record.dice.seed if record.dice else None)
     except NeedsDice:
-        return None, None, "it rolls dice, and none are logged"
+        return None, "it rolls dice, and none are logged"
     except (RuntimeError, LookupError):
-        return None, None, "no engine could have been given this input"
-    return (record, after, "") if log.encode(again) == log.encode(record) else (again, None, "")
+        return None, "no engine could have been given this input"
+    return record if log.encode(again) == log.encode(record) else again, ""
 
 
 def _compared(record: Record, again: Record, by_earlier: bool) -> tuple[str, str]:
