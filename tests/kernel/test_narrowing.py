@@ -20,6 +20,7 @@ NARROW = [
     "def answer_x(p, n):\n    return p.title",
     "def answer_x(p, n): return [p.votes['ann'], n]",
     "def answer_x(p, n):\n    return [c.kind for c in p.changes]",
+    "def answer_x(p, n):\n    return str(p.changes)",
     "def answer_x(p, n):\n    return (lambda: p.number)()",
     "def answer_x(p, n):\n    return 1\n\ndef other(p):\n    return str(p)",
     "def answer_x(p, n):\n    return p.titel",
@@ -41,12 +42,12 @@ WHOLE = [
 ]
 
 
-def called(source):
+def called(source, given=PROPOSAL):
     sandbox = Sandbox()
     program = sandbox.load((Code(textwrap.dedent(source), 1),), {})
     [entry] = program.entries
     try:
-        return sandbox.call(program, entry, [PROPOSAL, 3], None), entry.fields
+        return sandbox.call(program, entry, [given, 3], None), entry.fields
     except ScriptError as error:
         return (str(error), error.line), entry.fields
 
@@ -57,3 +58,8 @@ def test_it_answers_as_it_would_with_the_whole(source, monkeypatch):
     assert bool(fields) == (source in NARROW)
     monkeypatch.setattr(runtime, "fields_read", lambda source, hook: ())
     assert called(source) == (result, ())
+
+
+def test_a_small_struct_of_a_rules_own_keeps_the_order_of_its_maps():
+    given = {"struct__": "own", "prizes": {"z": 1, "a": 2}}
+    assert called("def answer_x(s, n):\n    return list(s.prizes)", given)[0] == ["z", "a"]

@@ -13,6 +13,10 @@ _MARK = "\0"
 _DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
+class Part(dict[str, Json]):
+    """Some fields of one of the kernel's structs. However few, they cross as the whole would."""
+
+
 def packed(value: Json) -> Json:
     """`value` in the form that `opened__` undoes. Its maps must have text keys, in order."""
     if isinstance(value, str):
@@ -35,6 +39,7 @@ def opened(value: Json) -> Json:
 
 def packed_argument(value: Json) -> Json:
     """What one rule passes to another may be any Starlark data, so only structs are packed."""
-    if isinstance(value, dict) and "struct__" in value:
+    if isinstance(value, Part):
         return _as_text(value)
-    return packed(value) if isinstance(value, str) else value
+    plain = isinstance(value, str) or (isinstance(value, dict) and "struct__" in value)
+    return packed(value) if plain else value

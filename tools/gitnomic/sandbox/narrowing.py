@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 
 from gitnomic.model.values import Json
+from gitnomic.sandbox.crossing import Part
 
 # Each parameter that is used only to reach fields, if at all: its place, and their names.
 Fields = tuple[tuple[int, tuple[str, ...]], ...]
@@ -44,9 +45,11 @@ def narrowed(args: Sequence[Json], fields: Fields) -> list[Json]:
 
 def _part(whole: Json, names: tuple[str, ...]) -> Json:
     try:
+        # A rule's own struct may hold maps in any order, which a `Part` would not keep.
+        if (kind := whole["struct__"]) == "own":
+            return whole
         # Only a proposal that has its changes is unpacked as one.
-        kind = whole["struct__"]
-        part = {"struct__": kind if "changes" in names else "own"}
+        part = Part(struct__=kind if "changes" in names else "own")
         for name in names:
             part[name] = whole[name]
     except (KeyError, TypeError):
