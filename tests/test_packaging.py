@@ -148,3 +148,9 @@ def test_the_pinned_versions_meet_the_declared_dependencies():
     declared = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
     for needed in map(Requirement, declared):
         assert versions[needed.name.lower().replace("_", "-").replace(".", "-")] in needed.specifier
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python 3.11.2, which Debian 12 has, can keep half a failed repeat. Use an atomic group."""
+    sources = (CHECKOUT / "tools").rglob("*.py")
+    assert [path.name for path in sources if re.search(r"(?<!\\)\)[*+?]\+", path.read_text())] == []

@@ -11,7 +11,7 @@ from gitnomic.model import limits
 from gitnomic.model.problem import Problem, closest
 from gitnomic.model.values import BadValue, Json, checked
 
-_OPENING = re.compile(r"(?:[ \t]*\n)*+---[ \t]*\n")
+_OPENING = re.compile(r"(?:[ \t\n]*\n)?---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.MULTILINE)
 _CURLY = re.compile(
     r"(?m)^([ \t]*(?:- +|\w+:[ \t]+))(?:“([^“”\n]*)”|‘([^‘\n]*)’)(?=[ \t]*(?:$| #))"

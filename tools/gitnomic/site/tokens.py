@@ -13,8 +13,9 @@ MARKDOWN = (
 )
 # It begins with a letter, ends with no space, and has nothing that Markdown could take for a mark.
 _LINE = r"[^\W\d_][^\\`*_~\[<&|#\0\t\r\n]*+(?<!\s)"
+_LINES = rf"{_LINE}(?>(?:\n{_LINE})*)"
 _PLAIN_BLOCK = re.compile(
-    rf"(?:(?P<marks>#{{1,6}}) (?P<heading>{_LINE})|(?P<paragraph>{_LINE}(?:\n{_LINE})*+))(?:\n+|\Z)"
+    rf"(?:(?P<marks>#{{1,6}}) (?P<heading>{_LINE})|(?P<paragraph>{_LINES}))(?:\n+|\Z)"
 )
 
 

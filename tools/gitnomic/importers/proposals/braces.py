@@ -8,10 +8,12 @@ from msgspec import Struct
 from gitnomic.formats.text import one_line
 from gitnomic.importers.proposals.orders import VERBS
 
-_COMMENT = r"\[\[(?:[^\[\]]|\[(?!\[)|\](?!\]))*+\]\]"
+_COMMENT = r"\[\[(?>(?:[^\[\]]++|\[(?!\[)|\](?!\]))*)\]\]"
 _PROVISO = re.compile(r"(?i)\[(?:only |but )?(?:if|unless|provided|assuming)\b")
 _START = re.compile(r"(?<! )( *+)(?![. ]*+$)(\{{1,3}|\d\d?\. |\S)", re.M)
-_BLOCK = r' *(?:```(?!\w+\n)((?s:.+?))```|["“]([^"“”]+)["”][. ]*$|>.*(?:\s*+>.*)*+|(?s:```.+?```))'
+_BLOCK = (
+    r' *(?:```(?!\w+\n)((?s:.+?))```|["“]([^"“”]+)["”][. ]*$|>.*(?>(?:\s*+>.*)*)|(?s:```.+?```))'
+)
 # A paragraph also ends where a text, an item or another order begins.
 _PARAGRAPH_END = re.compile(
     rf"{_COMMENT}|(?P<end>\n *+(?:[\n{{>]|```|[-*•] |\d\d?[.)] )|(?<=:) *[\n{{]|\Z"

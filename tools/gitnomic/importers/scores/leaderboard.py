@@ -8,12 +8,12 @@ from gitnomic.importers.scores.records import IsPlayer, Record
 
 _TITLE = r"(?!.{300}|\W*(?:top|round|week|turn|page) \d|.*(?: \d\d?:\d\d|\(top \d|\bas of\b))"
 _LEAD = r"(?:\[\d\d?:\d\d[^\]]{0,6}\] )?(?:(?:\w+ )?(?:scores|standings|leaderboard): )?"
-_RANK = r"(?:[-+•>#]+ )*+(?P<rank>(?:#|T-?|=)?\d+(?:st|nd|rd|th)?[.):]{0,2} |)"
+_RANK = r"(?>(?:[-+•>#]+ )*)(?P<rank>(?:#|T-?|=)?\d+(?:st|nd|rd|th)?[.):]{0,2} |)"
 _PARTING = r"(?: ?(?:[-=]>|[:=•·→—]|\.{2,}+) ?|- | has | with | \(| )"
 # "2 wins, 12 points" is 12, and "+2 (rule 301)" is a gain.
 _OTHERS = r"(?:(?:\d+ \w+, )+(?=\S+ p(?:oin)?ts?\b))?(?![-+]\d.*\b(?:for|from|rule|proposal)\b)"
 _UNIT = r"(?: ?(?:p(?:oin)?ts?|[^\W\d_]++(?! \w)))?"
-_AMOUNT = rf"(?P<mark>(?:[-+=] )?[-+]?)(?P<amount>[$€£¥]?\d(?:[.,']?\d| \d\d\d\b)*+{_UNIT})"
+_AMOUNT = rf"(?P<mark>(?:[-+=] )?[-+]?)(?P<amount>[$€£¥]?\d(?>(?:[.,']?\d| \d\d\d\b)*){_UNIT})"
 _NAME, _REMARK = r"(?P<name>[\w@].*?)(?<!:)", r"\)?[.!]?(?:(?:[,;] | [-—(\[<]|(?-i: [A-Z]{4})).*)?"
 _NAME_FIRST = re.compile(rf"(?i){_LEAD}{_TITLE}{_RANK}{_NAME}{_PARTING}{_OTHERS}{_AMOUNT}{_REMARK}")
 _NUMBER_FIRST = re.compile(rf"{_TITLE}(?P<rank>\d+[.)] |• |){_AMOUNT}(?: ?[:—-])? {_NAME}{_REMARK}")

@@ -11,7 +11,7 @@ from gitnomic.model.problem import Invalid, Problem
 
 _HTML = re.compile(r"\s*(<\?xml|<!doctype\s+html|<!--|<(html|head|body|h[1-6]|p|div|ol)\b)", re.I)
 # What no reader of a page sees. The group is code, or a mark in mid-line that opens nothing.
-_COMMENT = re.compile(r"(?ms)(^```.*?^```|`[^`\n]+`|[^\n]<!--(?:(?!-->).)*+\Z)|<!--.*?(?:-->|\Z)")
+_COMMENT = re.compile(r"(?ms)(^```.*?^```|`[^`\n]+`|[^\n]<!--(?!.*?-->).*)|<!--.*?(?:-->|\Z)")
 
 
 def read_document(text: str, file: str) -> Document:
