@@ -161,7 +161,7 @@ def games(tmp_path_factory, top, runner):
             local = Local.new(tmp_path_factory.mktemp("pasted") / "game", runner, starter, rules)
             local.begin()
             like = None if name == "turns" else game("turns")
-            made[name] = Played(local, top / f"pasted-{name}", play, like)
+            made[name] = Played(local, top / local.root.parent.name, play, like)
         return made[name]
 
     return game
