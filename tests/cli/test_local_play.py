@@ -175,7 +175,7 @@ def test_play_belongs_on_main(game):
 @pytest.mark.parametrize(
     ("words", "unused"),
     [
-        ("status", "starlark markdown_it ruamel git"),
+        ("status", "starlark markdown_it ruamel git gitnomic.formats.rulefile"),
         ("vote --as ann 1 for", "importlib.metadata gitnomic.play.trial gitnomic.play.transcripts"),
     ],
 )

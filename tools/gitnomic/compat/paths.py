@@ -122,7 +122,7 @@ NAMES = {
         "Entry": "views.ledgers:LedgerRow",
         "Event": "views.episodes",
         "Judgement": "views.episodes",
-        "quantities": "views.ledgers",
+        "quantities": "model.values",
     },
     "views.digest": {"Entry": "views.digest:DigestItem"},
     "views.narration": {"yet_to_vote": "compat.output"},

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import count
 
-from gitnomic.formats.rulefile import is_device
 from gitnomic.formats.text import one_line, straight
 from gitnomic.model.problem import suggest
-from gitnomic.model.rule import MAIN, Book, Rule, id_order, slug
+from gitnomic.model.rule import MAIN, Book, Rule, id_order, is_device, slug
 from gitnomic.model.values import folded
 
 Rules = Mapping[str, Rule]

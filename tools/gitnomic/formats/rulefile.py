@@ -14,7 +14,6 @@ from gitnomic.model.values import is_integer
 
 KEYS = ("title", "mutable", "settings", "precedence", "provides", "needs", "books")
 ID = re.compile(r"[^\W_](?:[\w.-]{0,58}[^\W_])?")
-_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)\d)(\..*)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -38,11 +37,6 @@ def locate(path: str) -> tuple[str, str] | None:
         hint = "Name it rules/ID.md or rules/BOOK/ID.md, with letters, digits, dots and dashes."
         raise Invalid(Problem("this is no name for a rule file", path, 1, hint))
     return book, rule_id
-
-
-def is_device(name: str) -> bool:
-    """Whether git on Windows would refuse to check out a game that had a file of this name."""
-    return _DEVICE.fullmatch(name) is not None
 
 
 def split_body(text: str, file: str, first_line: int = 1) -> Body:

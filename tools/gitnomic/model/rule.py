@@ -8,6 +8,7 @@ from gitnomic.model.values import Json, show
 
 MAIN = "main"
 PLACEHOLDER = re.compile(r"\{\{ *([A-Za-z_]\w*) *\}\}")
+_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)\d)(\..*)?", re.IGNORECASE)
 
 # The kernel's hooks that format 1 lacks, with their arguments.
 LATER_HOOKS = {
@@ -106,6 +107,11 @@ def id_order(rule_id: str) -> tuple[tuple[int, str], ...]:
         (int(piece), "") if piece.isdecimal() else (2**63, piece.casefold())
         for piece in re.findall(r"\d{1,18}|\D+", rule_id)
     )
+
+
+def is_device(name: str) -> bool:
+    """Whether git on Windows would refuse to check out a game that had a file of this name."""
+    return _DEVICE.fullmatch(name) is not None
 
 
 def slug(text: str, otherwise: str = "") -> str:

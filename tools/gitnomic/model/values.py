@@ -66,6 +66,14 @@ def is_integer(value: object) -> bool:
     return isinstance(value, int) and not isinstance(value, bool)
 
 
+def quantities(value: Json, name: str = "") -> dict[str, int]:
+    """Every whole number in `value` that is reached through maps alone, by its dotted name."""
+    if isinstance(value, dict):
+        inner = (quantities(item, f"{name}.{key}" if name else key) for key, item in value.items())
+        return {path: amount for found in inner for path, amount in found.items()}
+    return {name: value} if is_integer(value) else {}
+
+
 def show(value: Json) -> str:
     """`value` as JSON on one line."""
     return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()

@@ -6,11 +6,12 @@ from gitnomic.model import effects as e
 from gitnomic.model import values
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.record import Record
+from gitnomic.model.values import quantities
 from gitnomic.views.causes import occasion_of
 from gitnomic.views.episodes import (
     Shift,
 )
-from gitnomic.views.ledgers import LedgerRow, begun_with, quantities
+from gitnomic.views.ledgers import LedgerRow, begun_with
 from gitnomic.views.past import Chronicle
 from gitnomic.views.rounds import Round
 

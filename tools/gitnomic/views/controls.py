@@ -11,7 +11,7 @@ from gitnomic.formats.commands import split_command
 from gitnomic.formats.usage import Form, Slot
 from gitnomic.model import values
 from gitnomic.model.game import Game
-from gitnomic.views.ledgers import quantities
+from gitnomic.model.values import quantities
 
 Kind = Literal["word", "text", "int", "count", "choice", "value"]
 # Each is what goes into the command, and what is shown for it.

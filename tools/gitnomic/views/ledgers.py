@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from gitnomic.model import values
-from gitnomic.model.values import Json
 from gitnomic.views.causes import Cause
 from gitnomic.views.rounds import Round
 
@@ -57,11 +55,3 @@ def begun_with(total: int, quantity: str, during: Round) -> Course:
         row = LedgerRow(during.seq, during.began, quantity, 0, total, cause, "", during.number)
         course.add(row)
     return course
-
-
-def quantities(value: Json, name: str = "") -> dict[str, int]:
-    """Every whole number in `value` that is reached through maps alone, by its dotted name."""
-    if isinstance(value, dict):
-        inner = (quantities(item, f"{name}.{key}" if name else key) for key, item in value.items())
-        return {path: amount for found in inner for path, amount in found.items()}
-    return {name: value} if values.is_integer(value) else {}

@@ -2,13 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import MutableMapping
+from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 from gitnomic.model.game import Game
 from gitnomic.model.proposal import Proposal
 from gitnomic.model.rule import Rule
+from gitnomic.model.values import quantities
 from gitnomic.views.causes import Cause
 from gitnomic.views.citations import Names
 from gitnomic.views.episodes import (
@@ -19,9 +20,11 @@ from gitnomic.views.episodes import (
     Story,
     Version,
 )
-from gitnomic.views.ledgers import Course, LedgerRow, begun_with, quantities
+from gitnomic.views.ledgers import Course, LedgerRow, begun_with
 from gitnomic.views.rounds import Round
 from gitnomic.views.stowage import Growing
+
+_NEAR_THE_END = 3
 
 
 @dataclass
@@ -72,7 +75,7 @@ class Chronicle:
     def version_with(self, key: str, seq: int) -> int:
         """The place of the first version that had the rule as it was written at record `seq`."""
         history = self.histories[key]
-        place = bisect_right(history, seq, key=lambda revision: revision.seq) - 1
+        place = _last_by(history, seq)
         while not history[place].is_rewrite:
             place -= 1
         return bisect_left(self.version_seqs, history[place].seq)
@@ -80,7 +83,7 @@ class Chronicle:
     def version_of(self, revision: Revision) -> str:
         """The name of the first version with the text that it left, if any version has that."""
         history = self.histories[revision.rule.key]
-        left = history[bisect_right(history, revision.seq, key=lambda one: one.seq) - 1].after
+        left = history[_last_by(history, revision.seq)].after
         if not (left and revision.after and left.source == revision.after.source):
             return ""
         return self.version_names[self.version_with(left.key, revision.seq)]
@@ -102,3 +105,14 @@ class Chronicle:
             return Course()
         held = self.rounds[during.number - 2].game.players.get(player, {})
         return begun_with(quantities(held).get(quantity, 0), quantity, during)
+
+
+def _last_by(history: Sequence[Revision], seq: int) -> int:
+    """The place of the last revision up to that record.
+
+    Most pages ask about the newest few, and a server keeps the older ones on disk.
+    """
+    for place in range(len(history))[: -_NEAR_THE_END - 1 : -1]:
+        if history[place].seq <= seq:
+            return place
+    return bisect_right(history, seq, key=lambda revision: revision.seq) - 1

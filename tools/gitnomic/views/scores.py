@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from gitnomic.formats.standings import Ranking
 from gitnomic.model import values
+from gitnomic.model.values import quantities
 from gitnomic.views import ranking
-from gitnomic.views.ledgers import LedgerRow, quantities
+from gitnomic.views.ledgers import LedgerRow
 from gitnomic.views.past import Chronicle
 from gitnomic.views.rounds import Round
 

@@ -7,9 +7,8 @@ from gitnomic.model.display import TablePanel
 from gitnomic.model.game import Game
 from gitnomic.model.poll import Poll
 from gitnomic.model.proposal import Proposal
-from gitnomic.model.values import Json
+from gitnomic.model.values import Json, quantities
 from gitnomic.views import ranking, votes
-from gitnomic.views.ledgers import quantities
 
 _NOTES = {
     "cast": "",
