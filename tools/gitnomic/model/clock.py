@@ -18,7 +18,7 @@ _SPAN = re.compile(
 
 
 def iso(time: int) -> str:
-    return datetime.fromtimestamp(time, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return datetime.fromtimestamp(time, UTC).isoformat().replace("+00:00", "Z")
 
 
 def readable(time: int) -> str:

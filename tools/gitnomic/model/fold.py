@@ -50,19 +50,27 @@ def arrive(game: Game, time: int, timer: bool) -> Game:
 
 
 def apply(game: Game, effect: e.Effect) -> Game:
-    # The cases are tried in turn, so the commonest come first.
+    # The cases are tried in turn, so the commonest come first. Those also go without unpacking,
+    # which takes longer than their work.
     match effect:
         case e.Said() | e.Adjusted():
             return game
-        case e.Voted(number, player, choice, cast):
-            return _vote(game, number, player, choice, cast)
-        case e.Counted(number, standing):
-            return _amend(game, number, standing=standing)
-        case e.Scheduled(timer):
+        case e.Voted():
+            return _vote(game, effect.number, effect.player, effect.choice, effect.cast)
+        case e.Counted():
+            return _with(game, replace(game.proposals[effect.number], standing=effect.standing))
+        case e.Scheduled():
+            timer = effect.timer
             timers = _without(game.timers, timer.id)
             timers[timer.id] = timer
             missed = _without(game.missed, timer.id) if timer.again else game.missed
             return replace(game, timers=timers, missed=missed)
+        case e.Opened(proposal):
+            return _open(game, proposal)
+        case e.Polled(number, voters):
+            return _with(game, replace(game.proposals[number], voters=voters))
+        case e.Closed(proposal):
+            return _close(game, proposal)
         case e.Put(path, value):
             return _write(_kept(game, path, effect.by), path, value)
         case e.Drop(path):
@@ -87,19 +95,13 @@ def apply(game: Game, effect: e.Effect) -> Game:
             return replace(game, rules=dict(sorted({**game.rules, rule.key: rule}.items())))
         case e.Repealed(key):
             return _repeal(game, key)
-        case e.Opened(proposal):
-            return _open(game, proposal)
         case e.Resolved(number, player, choice):
             return _vote(game, number, player, choice, game.proposals[number].spoken[player])
         case e.Unvoted(number, player):
             return _vote(game, number, player, None, None)
-        case e.Polled(number, voters):
-            return _amend(game, number, voters=voters)
         case e.Noted(number, name, value):
             notes = values.put(game.proposals[number].notes, [name], value)
-            return _amend(game, number, notes=notes)
-        case e.Closed(proposal):
-            return _close(game, proposal)
+            return _with(game, replace(game.proposals[number], notes=notes))
         case e.PollOpened(poll):
             return replace(game, polls={**game.polls, poll.number: poll}, last_poll=poll.number)
         case e.Answered(number, player, options):
@@ -199,16 +201,15 @@ def _quantities(path: Path, value: Json) -> Iterator[str]:
         yield values.dotted(path)
 
 
-def _amend(game: Game, number: int, **changes: object) -> Game:
-    proposal = replace(game.proposals[number], **changes)
-    return replace(game, proposals={**game.proposals, number: proposal})
+def _with(game: Game, proposal: Proposal) -> Game:
+    return replace(game, proposals={**game.proposals, proposal.number: proposal})
 
 
 def _vote(game: Game, number: int, player: str, choice: Choice | None, cast: Cast | None) -> Game:
     old = game.proposals[number]
     ballots = {**old.ballots, player: choice} if choice else _without(old.ballots, player)
     casts = {**old.spoken, player: cast} if cast else _without(old.spoken, player)
-    return _amend(game, number, ballots=ballots, casts=casts or UNSET)
+    return _with(game, replace(old, ballots=ballots, casts=casts or UNSET))
 
 
 def _poll(game: Game, number: int, **changes: object) -> Game:
@@ -223,15 +224,18 @@ def _open(game: Game, proposal: Proposal) -> Game:
             first = seat.first_proposal or proposal.number
             seat = replace(seat, proposed=seat.proposed + 1, first_proposal=first)
             game = apply(game, e.Seated(seat))
-    return replace(game, proposals={**game.proposals, proposal.number: proposal})
+    return _with(game, proposal)
 
 
 def _close(game: Game, proposal: Proposal) -> Game:
     others = {number: p for number, p in game.proposals.items() if number != proposal.number}
     game = replace(game, proposals=others)
     if game.format >= 2:
-        outcomes = [*game.outcomes.items(), (proposal.number, proposal.status)]
-        game = replace(game, outcomes=dict(outcomes[-limits.OUTCOMES :]))
+        outcomes = game.outcomes.copy()
+        if len(outcomes) >= limits.OUTCOMES:
+            del outcomes[next(iter(outcomes))]
+        outcomes[proposal.number] = proposal.status
+        game = replace(game, outcomes=outcomes)
     if proposal.status != "adopted":
         return game
     if not proposal.draft.emergency:

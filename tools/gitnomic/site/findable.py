@@ -1,6 +1,7 @@
 """What search knows of the game: each page's words, and the names that lead straight to it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -66,16 +67,22 @@ def pages(source: Source) -> Iterator[Page]:
 def runs(source: Source) -> list[Run]:
     """A few bytes that find every numbered page, however old, by its number."""
     past, present_round = source.past, len(source.past.rounds)
-    known = past.names.numbers
-    firsts = [number for number in past.numbers if number - 1 not in known]
-    lasts = [number for number in past.numbers if number + 1 not in known]
     return [
-        *(Run("Proposal", "proposals/{}/", *ends) for ends in zip(firsts, lasts, strict=True)),
+        *(Run("Proposal", "proposals/{}/", *ends) for ends in _stretches(past.numbers)),
         Run("Poll", "polls/{}/", 1, source.game.last_poll),
         Run("Judgement", "judgements/{}/", 1, len(past.judgements)),
         Run("Round", "rounds/{}/", 1, present_round - 1),
         Run("Round", "", present_round, present_round),
     ]
+
+
+def _stretches(numbers: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """The ends of each run among numbers that rise. Within a run, number less place is the same."""
+    places, start = range(len(numbers)), 0
+    while start < len(numbers):
+        end = bisect_right(places, numbers[start] - start, key=lambda at: numbers[at] - at)
+        yield numbers[start], numbers[end - 1]
+        start = end
 
 
 def _known(address: str, title: str, words: str, weight: float = _USUAL, *names: str) -> Known:

@@ -11,9 +11,9 @@ from gitnomic.site.page import Leaf
 # How many characters of each macro's results are kept. Each takes only what never changes once it
 # is in the chronicle, or lists of that. `history` also takes the chronicle, for its past.
 # There is room for a few pages and no more, since a result keeps its arguments in memory. The
-# ruleset calls the last two five times for each rule.
+# ruleset calls the last once for each rule.
 _KEPT = dict.fromkeys(("proposal_table", "ledger", "history"), 300_000)
-_KEPT |= dict.fromkeys(("deed", "cause"), 600_000)
+_KEPT["in_brief"] = 600_000
 
 
 class _Call:

@@ -80,7 +80,9 @@ class _Shelf:
                 fresh[f"book-{book}"] = self._drawn(book=book, title=title, rule=None)
         fresh = {name: html for name, html in fresh.items() if self.parts.get(name) != html}
         step = _Step(version.edition, fresh, None if order == self.order else order, version.step)
-        self.parts = {name: fresh.get(name) or self.parts[name] for name in order}
+        self.parts = self.parts | fresh
+        if order is not self.order:
+            self.parts = {name: self.parts[name] for name in order}
         self.rules, self.order = rules, order
         return step
 
