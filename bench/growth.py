@@ -1,10 +1,11 @@
 """How the cost of each command grows with the game."""
 
+import os
 import shutil
 from pathlib import Path
 
 from bench import games, history, plain_site
-from bench.measure import bytes_in, fullest, gitnomic, python, side_by_side
+from bench.measure import Cost, bytes_in, fullest, gitnomic, python, side_by_side
 from bench.report import MB, Report
 from gitnomic.store.store import read_game
 
@@ -40,11 +41,20 @@ def verifying(report: Report, long: Path, tenth: Path, folder: Path, is_full: bo
     report.times(measure, [gitnomic(game, "verify"), costs[0]], 0.05 if is_full else None)
 
 
+def _published(game: Path, folder: Path) -> Cost:
+    """The middle one of three runs, each into a new folder."""
+    costs = []
+    for run in range(3):
+        os.sync()
+        costs.append(gitnomic(game, "publish", "-o", folder / str(run)))
+    return sorted(costs, key=lambda cost: cost.seconds)[1]
+
+
 def publishing(report: Report, long: Path, tenth: Path, folder: Path, is_full: bool) -> None:
-    sites = [folder / "site-long", folder / "site-tenth"]
-    for site in sites:
-        shutil.rmtree(site, ignore_errors=True)
-    costs = [gitnomic(g, "publish", "-o", s) for g, s in zip((long, tenth), sites, strict=True)]
+    top = folder / "sites"
+    shutil.rmtree(top, ignore_errors=True)
+    costs = [_published(long, top / "long"), _published(tenth, top / "tenth")]
+    sites = [top / "long" / "0", top / "tenth" / "0"]
     report.times("Cold `publish`, long / a tenth: time", costs, 11)
     report.sizes("Cold `publish`, long / a tenth: memory", costs[0].memory, costs[1].memory, 11)
     report.sizes("Cold `publish`, long / a tenth: bytes written", *map(bytes_in, sites), 11)

@@ -1,5 +1,6 @@
 """The yardstick for `publish`: the same pages, built by MkDocs with Material and nothing else."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -28,4 +29,6 @@ def build_like(site: Path, folder: Path) -> tuple[Cost, int]:
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_text("# Page\n\n" + "\n\n".join(paragraphs), encoding="utf-8")
     (folder / "mkdocs.yml").write_text(_CONFIG, encoding="utf-8")
+    # What is still to be written to the disk would be written in the timed run.
+    os.sync()
     return python("-m", "mkdocs", "build", "--quiet", cwd=folder), len(pages)
