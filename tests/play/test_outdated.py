@@ -1,7 +1,9 @@
 """An amendment that was written before an adoption is warned of, wherever it is offered."""
 
 from gitnomic.play import moves, offers
+from gitnomic.play.pasted import past
 from tests.support.games import git
+from tests.support.recorded import FORMAT_2, local_game
 
 WORDS = "Tea is at four. Each guest gets {{ cups }} cups, and the host pours."
 CODE = "```starlark\ncups = 1\nspoons = 2\nplates = 3\n%s```"
@@ -44,3 +46,13 @@ def test_an_adoption_that_changed_only_code_counts_too(new_game):
     local.vote_through(local.propose("ann", f"---\nemergency: true\n---\n{forks}"))
     [problem] = moves.draft_of_text(jugs, local.game, recall=local.table.recall)[1]
     assert problem.warning
+
+
+@pytest.mark.parametrize("most", [1, 2, 3, 5, 200])
+def test_the_latest_steps_are_the_same_however_little_of_the_log_is_read(
+    tmp_path, monkeypatch, most
+):
+    root = local_game("open", tmp_path / "game", FORMAT_2)
+    every = past.logged(root)
+    monkeypatch.setattr(past, "_MOST_STEPS", most)
+    assert past.logged(root) == every[:most] and len(every) > 5

@@ -151,6 +151,13 @@ def holding(root: Path, text: bytes) -> Iterator[Record]:
         yield from (record for record, _ in _read(root, file, text))
 
 
+def latest_holding(root: Path, *texts: bytes) -> Iterator[Record]:
+    """Those whose line holds any of `texts`, newest first, so that a search can stop early."""
+    for file in reversed(segments(root)):
+        found = {line: record for text in texts for record, line in _read(root, file, text)}
+        yield from (found[line] for line in sorted(found, reverse=True))
+
+
 def closed_polls(root: Path, seq: int) -> list[Poll]:
     """The polls that had closed by record `seq`."""
     records = (r for r in holding(root, b'"kind":"poll-closed"') if r.seq <= seq)

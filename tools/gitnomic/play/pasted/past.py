@@ -2,8 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from heapq import merge
-from itertools import chain, groupby, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,23 +55,40 @@ def _shown(rule: Rule | None) -> object:
 
 def logged(root: Path, unsaved: Sequence[Record] = ()) -> list[Step]:
     """From the log of the game at `root`, and the records that are yet to be added to it."""
-    kinds = (log.holding(root, b'"kind":"%s"' % kind) for kind in (b"written", b"repealed"))
-    stored = groupby(merge(*kinds, key=lambda record: record.seq), lambda record: record.seq)
-    records = chain((next(same) for _, same in stored), unsaved)
-    return latest(reversed(deque(_steps(records), _MOST_STEPS)))
+    stored = log.latest_holding(root, b'"kind":"written"', b'"kind":"repealed"')
+    records = list(_enough(chain(reversed(unsaved), stored)))
+    return latest(reversed(deque(_steps(reversed(records)), _MOST_STEPS)))
+
+
+def _enough(newest_first: Iterable[Record]) -> Iterator[Record]:
+    """Those with the latest steps, and then as far back as each of their rules' text before."""
+    count, wanted = 0, set[str]()
+    for record in newest_first:
+        yield record
+        keys = {key for key, _, _ in _changes(record)}
+        wanted = wanted | keys if count < _MOST_STEPS else wanted - keys
+        count += len(keys)
+        if count >= _MOST_STEPS and not wanted:
+            return
+
+
+def _changes(record: Record) -> Iterator[tuple[str, Rule | None, str]]:
+    """Each key, with its rule as it is left and the cause."""
+    for effect in record.effects:
+        if isinstance(effect, effects.Written):
+            yield effect.rule.key, effect.rule, effect.by
+        elif isinstance(effect, effects.Repealed):
+            yield effect.key, None, effect.by
 
 
 def _steps(records: Iterable[Record]) -> Iterator[Step]:
     rules: dict[str, Rule | None] = {}
     for record in records:
         is_founding, causes, before = not rules, dict[str, str](), {}
-        for effect in record.effects:
-            if isinstance(effect, effects.Written | effects.Repealed):
-                rule = effect.rule if isinstance(effect, effects.Written) else None
-                key = effect.key if isinstance(effect, effects.Repealed) else effect.rule.key
-                if key not in causes:
-                    causes[key], before[key] = effect.by, rules.get(key)
-                rules[key] = rule
+        for key, rule, by in _changes(record):
+            if key not in causes:
+                causes[key], before[key] = by, rules.get(key)
+            rules[key] = rule
         for key, by in () if is_founding else causes.items():
             number = int(by.partition(":")[2]) if by.startswith("proposal:") else None
             yield Step(record.seq, before[key], rules[key], number)
