@@ -1,5 +1,7 @@
 """An amendment that was written before an adoption is warned of, wherever it is offered."""
 
+import pytest
+
 from gitnomic.play import moves, offers
 from gitnomic.play.pasted import past
 from tests.support.games import git
