@@ -10,9 +10,9 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from gitnomic.model.rule import Rule
-from gitnomic.site import addresses
+from gitnomic.site import addresses, prose
 from gitnomic.site.templating import Templates
-from gitnomic.site.tokens import MARKDOWN, tokens_of
+from gitnomic.site.tokens import MARKDOWN
 from gitnomic.store import log
 from gitnomic.views import chronicle, citations
 
@@ -21,12 +21,16 @@ def texts(*pieces):
     return st.lists(st.sampled_from(pieces), max_size=12).map("".join)
 
 
-def described(tokens):
-    return [{**token.as_dict(), "map": None} for token in tokens]
+def in_context():
+    names = citations.Names(numbers={2, 3})
+    for name in ("2", "M-2", "A", "x2", "A٣"):
+        names.note(Rule(name, name, "", ""), 0)
+    return prose.Context(names, 1)
 
 
 WORDS = texts(
-    "a", "Word", "é", "²", " b", "1. c", "\nd", "\n\ne", "\n## f", "!", "]", "(g)", "-", ":h"
+    *("a", "Word", "é", "²", " b", "1. c", "\nd", "\n\ne", "\n## f", "!", "]", "(g)", "-", ":h"),
+    *("\n\nA.3. i", "\n#### A.3 j", "\n# f\n", " Rule 2", "\nprop\n3", "'", '"', ">"),
 )
 MARKS = texts(
     *"\\`*_~[]<>&|#=-+:!\0\t\r\n \xa0\x0b\x0c\x1c\x85\u2028",
@@ -35,26 +39,31 @@ MARKS = texts(
 
 
 @settings(max_examples=1000, deadline=None)
-@given(st.sampled_from(["", "A", "# A", "###### A"]), WORDS, st.just("") | MARKS, WORDS)
-def test_any_text_has_the_tokens_that_the_parser_gives(start, before, marks, after):
-    text = start + before + marks + after
-    assert described(tokens_of(text)) == described(MARKDOWN.parse(text))
+@given(
+    st.sampled_from(["", "A", "# A", "###### A"]),
+    st.tuples(WORDS, st.just("") | MARKS, WORDS).map("".join),
+    st.sampled_from([2, 5]),
+    st.sampled_from([None, "", "'<&\":"]),
+)
+def test_any_text_is_drawn_as_the_parser_would_have_it(start, rest, top, anchors):
+    args = start + rest, in_context(), top, anchors
+    quick = prose.render(*args)
+    with patch.object(prose, "plain_blocks", return_value=None):
+        assert quick == prose.render(*args)
 
 
 def test_words_alone_do_not_need_the_parser():
     with patch.object(MARKDOWN, "parse", side_effect=AssertionError):
-        assert len(tokens_of("Why not?\nIt is Rule 3 (again).\n\n## Amend 3\nAll is well.\n")) == 9
+        drawn = prose.render("Why not?\nSee it (again).\n\n### Next\nAll is well.\n", in_context())
+    assert drawn.html == "<p>Why not?\nSee it (again).</p>\n<h2>Next</h2>\n<p>All is well.</p>\n"
 
 
 @settings(max_examples=500, deadline=None)
-@given(texts("Rule", "RULES", "prop", "Proposal", "r", "M-", "A", "2", "٣", " and ", *" \n#./(x"))
+@given(texts("Rule", "RULES", "prop", "PROPosal", "r", "M-", "A", "2", " and ", *" \n#./(x٣é🎲"))
 def test_citations_are_found_as_by_trying_every_word(text):
-    names = citations.Names(numbers={2, 3})
-    for name in ("2", "M-2", "A", "x2", "A٣"):
-        names.note(Rule(name, name, "", ""), 0)
-    found = list(citations.citations(text, names, 1))
-    with patch.object(citations, "_search", citations._CITATION.search):
-        assert found == list(citations.citations(text, names, 1))
+    found = list(in_context().citations(text))
+    with patch.object(citations, "_signs", lambda text: b"0" * len(text)):
+        assert found == list(in_context().citations(text))
 
 
 @pytest.mark.parametrize("value", ["<&'\">", Markup("<b>"), 3, True, None, ["<"]])

@@ -1,5 +1,6 @@
 """The templates, and the words that they can use. Whatever is put in one is escaped."""
 
+import calendar
 import re
 import shlex
 from collections.abc import Iterable
@@ -31,6 +32,7 @@ STATUSES = {
     "void": "Void",
 }
 _LONGEST_VALUE, _LONGEST_CELL = 160, 40
+_MONTHS = tuple(calendar.month_abbr)
 # Indentation, and the line that a tag stands on alone, would be repeated on every page.
 _LAYOUT = re.compile(r"^ *(\{%(?:(?!%\}).)*%\})\n|^ +", re.MULTILINE)
 
@@ -38,7 +40,7 @@ _LAYOUT = re.compile(r"^ *(\{%(?:(?!%\}).)*%\})\n|^ +", re.MULTILINE)
 @lru_cache(maxsize=4096)
 def day(time: int) -> str:
     moment = datetime.fromtimestamp(min(max(time, 0), clock.LATEST), UTC)
-    return f"{moment.day} {moment:%b %Y}"
+    return f"{moment.day} {_MONTHS[moment.month]} {moment.year}"
 
 
 @lru_cache(maxsize=4096)

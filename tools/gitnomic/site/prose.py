@@ -6,19 +6,20 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from html import escape
 
+from markdown_it.common.utils import escapeHtml
 from markdown_it.token import Token
 from markupsafe import Markup
 
 from gitnomic.formats import examples
 from gitnomic.formats.parts import label_of
-from gitnomic.model.rule import MAIN, Rule, fill, slug
+from gitnomic.model.rule import MAIN, Rule, fill
 from gitnomic.site import addresses
-from gitnomic.site.tokens import MARKDOWN, tokens_of
+from gitnomic.site.anchors import MARK, Anchors
+from gitnomic.site.tokens import MARKDOWN, plain_blocks
 from gitnomic.views.citations import Citation, Names, citations
 
 _OPENING_SETTING = re.compile(r"(?m)^(?=\{\{)")
 _OUTSIDE = re.compile(r"https?://|mailto:", re.IGNORECASE)
-_MARK = '<a class="gn-mark" href="'
 _LONGEST_OPEN_CODE = 12
 _LONGEST_COLOURED_CODE = 40_000
 
@@ -75,30 +76,50 @@ def render(text: str, context: Context, top: int = 2, anchors: str | None = None
 
     Where that is nothing, the text has its page to itself, and its examples are unfolded.
     """
-    tokens = tokens_of(text)
-    prose = Prose()
+    ids, blocks = None if anchors is None else Anchors(anchors), plain_blocks(text)
+    if blocks is None:
+        html = _parsed(text, context, top, ids, unfolded=anchors == "")
+    else:
+        html = "".join(_plain(blocks, context, top, ids))
+    return Prose(Markup(html), ids.outline if ids else [])
+
+
+def _plain(
+    blocks: list[tuple[int, str]], context: Context, top: int, ids: Anchors | None
+) -> Iterator[str]:
+    """What `_parsed` would give, in a fraction of the time."""
+    levels = sorted({level for level, _ in blocks if level})
+    for level, words in blocks:
+        tag = f"h{min(6, top + levels.index(level))}" if level else "p"
+        anchor = ids.section(label_of(words), words if level else None) if ids else ""
+        opening = f'{tag} id="{escapeHtml(anchor)}"' if anchor else tag
+        html = f"<{opening}>{_linked(words, context)}</{tag}>\n"
+        yield f"{ids.paragraph()}{html}</div>" if ids and not level else html
+
+
+def _parsed(text: str, context: Context, top: int, ids: Anchors | None, unfolded: bool) -> str:
+    tokens = MARKDOWN.parse(text)
     headings = [token for token in tokens if token.type in ("heading_open", "heading_close")]
     levels = sorted({token.tag for token in headings})
     for token in headings:
         token.tag = f"h{min(6, top + levels.index(token.tag))}"
-    if anchors is not None:
-        tokens = list(_anchored(tokens, anchors, prose.outline))
+    if ids:
+        tokens = list(_anchored(tokens, ids))
     _annotate([token for token in tokens if token.type == "inline"], context)
     for token in tokens:
         if token.type in ("fence", "code_block"):
-            token.type, token.content = "html_block", _fence(token, unfolded=anchors == "")
+            token.type, token.content = "html_block", _fence(token, unfolded)
         elif token.type == "table_open":
             token.type = "html_block"
             token.content = '<div class="gn-scroll" tabindex="0"><table class="gn-table">'
         elif token.type == "table_close":
             token.type, token.content = "html_block", "</table></div>"
-    prose.html = Markup(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {}))
-    return prose
+    return str(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {}))
 
 
 def leading_to(html: Markup, anchors: str, lasting: str) -> Markup:
     """Has each paragraph's mark lead to its lasting address, which begins as given."""
-    return Markup(str(html).replace(f"{_MARK}#{escape(anchors)}", _MARK + addresses.url(lasting)))
+    return Markup(str(html).replace(f"{MARK}#{escape(anchors)}", MARK + addresses.url(lasting)))
 
 
 @lru_cache(maxsize=1000)
@@ -135,15 +156,9 @@ def _html(markup: str) -> Token:
     return Token("html_inline", "", 0, content=markup)
 
 
-def _anchored(tokens: list[Token], prefix: str, outline: list[tuple[str, str]]) -> Iterator[Token]:
+def _anchored(tokens: list[Token], ids: Anchors) -> Iterator[Token]:
     """Paragraphs are counted as `Amend RULE, paragraph 2` counts them."""
-    taken: dict[str, int] = {}
-    count, wrapped = 0, False
-
-    def fresh(name: str) -> str:
-        taken[name] = taken.get(name, 0) + 1
-        return prefix + name + (f"_{taken[name]}" if taken[name] > 1 else "")
-
+    wrapped = False
     for index, token in enumerate(tokens):
         words = (
             tokens[index + 1].content if token.type in ("heading_open", "paragraph_open") else ""
@@ -151,19 +166,12 @@ def _anchored(tokens: list[Token], prefix: str, outline: list[tuple[str, str]]) 
         label = label_of(words) if token.level == 0 else ""
         if token.type == "list_item_open" and token.level == 1:
             label = token.info
-        if label or token.type == "heading_open":
-            anchor = fresh(f"section-{label or slug(words, 'untitled')}")
+        if anchor := ids.section(label, words if token.type == "heading_open" else None):
             token.attrSet("id", anchor)
-            if token.type == "heading_open":
-                outline.append((anchor, words))
         is_words = token.type not in ("heading_open", "hr") and not _is_example(token)
         if token.level == 0 and token.nesting >= 0 and is_words:
-            count, wrapped = count + 1, True
-            anchor = escape(f"{prefix}p{count}")
-            yield _html(
-                f'<div class="gn-para" id="{anchor}">{_MARK}#{anchor}" '
-                f'aria-label="Paragraph {count}" data-mark="{count}"></a>'
-            )
+            wrapped = True
+            yield _html(ids.paragraph())
         yield token
         if wrapped and token.level == 0 and token.nesting <= 0:
             wrapped = False

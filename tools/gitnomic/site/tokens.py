@@ -1,9 +1,8 @@
-"""Players' Markdown as markdown-it's tokens."""
+"""Parsing players' Markdown."""
 
 import re
 
 from markdown_it import MarkdownIt
-from markdown_it.token import Token
 
 # An image would call another host, and a link's definition would hide words from the voters.
 MARKDOWN = (
@@ -19,31 +18,16 @@ _PLAIN_BLOCK = re.compile(
 )
 
 
-def tokens_of(text: str) -> list[Token]:
-    """What `MARKDOWN.parse` gives, though it may lack line numbers.
+def plain_blocks(text: str) -> list[tuple[int, str]] | None:
+    """The words of each block, after its level as a heading, which is 0 for a paragraph.
 
-    Most texts are only headings and paragraphs of words, which need none of that slow parser.
+    Most texts are only headings and paragraphs of words. Any other gives None, and needs the slow
+    parser.
     """
-    tokens: list[Token] = []
-    at = 0
+    blocks, at = [], 0
     while at < len(text):
         if not (block := _PLAIN_BLOCK.match(text, at)):
-            return MARKDOWN.parse(text)
-        if marks := block["marks"]:
-            tokens += _block("heading", f"h{len(marks)}", block["heading"], marks)
-        else:
-            tokens += _block("paragraph", "p", block["paragraph"])
+            return None
+        blocks.append((len(block["marks"] or ""), block["heading"] or block["paragraph"]))
         at = block.end()
-    return tokens
-
-
-def _block(kind: str, tag: str, words: str, marks: str = "") -> list[Token]:
-    first, *rest = words.split("\n")
-    children = [Token("text", "", 0, content=first)]
-    for line in rest:
-        children += [Token("softbreak", "br", 0), Token("text", "", 0, content=line)]
-    return [
-        Token(f"{kind}_open", tag, 1, markup=marks, block=True),
-        Token("inline", "", 0, level=1, children=children, content=words, block=True),
-        Token(f"{kind}_close", tag, -1, markup=marks, block=True),
-    ]
+    return blocks

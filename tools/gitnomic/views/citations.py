@@ -13,8 +13,8 @@ _CITATION = re.compile(
     rf"(?<![\w/.-])(?:(?P<word>(?i:rules?|proposals?|props?))\s+#?(?P<named>{_ID})"
     rf"|(?=[\w./-]{{0,120}}\d)(?P<bare>{_ID}))"
 )
-# The first word of any citation has one of these. They are far quicker to look for.
-_SIGN = re.compile(r"[\drRpP](?:(?<=\d)|(?i:ule|rop))")
+_DIGIT = re.compile(r"\d")
+_FOLDED = bytes.maketrans(b"123456789RULEPO", b"000000000rulepo")
 _FURTHER = re.compile(rf"(?:,?\s+(?:and|or|to)\s+|,\s*)(?P<named>{_ID})")
 _NUMBER = re.compile(r"(\d{1,9})(?:/\d+)?")
 
@@ -54,8 +54,8 @@ class Names:
 
 def citations(text: str, names: Names, seq: int, book: str = MAIN) -> Iterator[Citation]:
     """`M-3b`, `Rule 21`, `r625`, `pieces/2`, `Rules 19 and 21` and `Proposal 1910`, in order."""
-    at = 0
-    while found := _search(text, at):
+    at, signs = 0, _signs(text)
+    while found := _search(text, signs, at):
         at = found.end()
         if found["bare"]:
             if target := _bare(found["bare"], names, seq, book):
@@ -73,10 +73,19 @@ def citations(text: str, names: Names, seq: int, book: str = MAIN) -> Iterator[C
             at = found.start("named")
 
 
-def _search(text: str, at: int) -> re.Match[str] | None:
-    if not (sign := _SIGN.search(text, at)):
+def _signs(text: str) -> bytes:
+    """A byte for each character, with `0` for each digit and at the start of `rule` or `prop`.
+
+    The first word of any citation has one of those, and they are far quicker to look for.
+    """
+    data = (text if text.isascii() else _DIGIT.sub("0", text)).encode("ascii", "replace")
+    return data.translate(_FOLDED).replace(b"rule", b"0ule").replace(b"prop", b"0rop")
+
+
+def _search(text: str, signs: bytes, at: int) -> re.Match[str] | None:
+    if (sign := signs.find(b"0", at)) < 0:
         return None
-    return _CITATION.search(text, max(at, text.rfind(" ", at, sign.start())))
+    return _CITATION.search(text, max(at, text.rfind(" ", at, sign)))
 
 
 def _named(word: str, name: str, names: Names, seq: int, book: str) -> str | int | None:

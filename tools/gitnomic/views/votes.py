@@ -63,8 +63,6 @@ def standing(game: Game, proposal: Proposal) -> VoteStanding:
         return (cast.said if cast.name else "", cast.reason) if cast else ("", "")
 
     def of_voter(name: str) -> Vote:
-        if name not in counted and name not in spoken:
-            return Vote(name, None, "silent")
         why: Counted = "cast" if name in proposal.ballots else "author"
         return Vote(name, counted.get(name), why if name in counted else "silent", *words(name))
 
@@ -76,4 +74,8 @@ def standing(game: Game, proposal: Proposal) -> VoteStanding:
 
     named = [*proposal.ballots, proposal.author, *(game.playing(idle=True) if is_open else ())]
     others = [of_other(name) for name in dict.fromkeys(named) if name not in proposal.voters]
-    return VoteStanding(proposal, [*map(of_voter, proposal.voters)], others)
+    voters = [
+        of_voter(name) if name in counted or name in spoken else Vote(name, None, "silent")
+        for name in proposal.voters
+    ]
+    return VoteStanding(proposal, voters, others)
