@@ -2,6 +2,8 @@
 
 import os
 import shutil
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from bench import games, history, plain_site
@@ -41,24 +43,34 @@ def verifying(report: Report, long: Path, tenth: Path, folder: Path, is_full: bo
     report.times(measure, [gitnomic(game, "verify"), costs[0]], 0.05 if is_full else None)
 
 
-def _published(game: Path, folder: Path) -> Cost:
-    """The middle one of three runs, each into a new folder."""
-    costs = []
-    for run in range(3):
+def _in_turn(builders: dict[Path, Callable[[Path], Cost]]) -> list[Cost]:
+    """The middle one of three runs of each. Each run has a new folder, inside the one given."""
+
+    def timed(folder: Path, run: int) -> Cost:
+        # What is still to be written to the disk would be written in the timed run.
         os.sync()
-        costs.append(gitnomic(game, "publish", "-o", folder / str(run)))
-    return sorted(costs, key=lambda cost: cost.seconds)[1]
+        return builders[folder](folder / str(run))
+
+    rounds = [[timed(folder, run) for folder in builders] for run in range(3)]
+    return [sorted(costs, key=lambda c: c.seconds)[1] for costs in zip(*rounds, strict=True)]
 
 
 def publishing(report: Report, long: Path, tenth: Path, folder: Path, is_full: bool) -> None:
     top = folder / "sites"
     shutil.rmtree(top, ignore_errors=True)
-    costs = [_published(long, top / "long"), _published(tenth, top / "tenth")]
-    sites = [top / "long" / "0", top / "tenth" / "0"]
+    sites = [top / "long" / "first", top / "tenth" / "0"]
+    gitnomic(long, "publish", "-o", sites[0])
+    pages = plain_site.write_like(sites[0], top / "words")
+    *costs, yardstick = _in_turn(
+        {
+            top / "long": partial(gitnomic, long, "publish", "-o"),
+            top / "tenth": partial(gitnomic, tenth, "publish", "-o"),
+            top / "plain": partial(plain_site.build, top / "words"),
+        }
+    )
     report.times("Cold `publish`, long / a tenth: time", costs, 11)
     report.sizes("Cold `publish`, long / a tenth: memory", costs[0].memory, costs[1].memory, 11)
     report.sizes("Cold `publish`, long / a tenth: bytes written", *map(bytes_in, sites), 11)
-    yardstick, pages = plain_site.build_like(sites[0], folder / "plain")
     measure = f"Cold `publish`, long / plain MkDocs on {pages:,} pages"
     report.times(measure, [costs[0], yardstick], 0.33 if is_full else 1)
     report.add("The long game's site", "", bytes_in(sites[0]) / MB, 300, " MB")

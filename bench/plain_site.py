@@ -1,7 +1,5 @@
 """The yardstick for `publish`: the same pages, built by MkDocs with Material and nothing else."""
 
-import os
-import shutil
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -15,9 +13,8 @@ not_in_nav: "*"
 """
 
 
-def build_like(site: Path, folder: Path) -> tuple[Cost, int]:
-    """Builds one Markdown page for each page of `site`, with its words as plain paragraphs."""
-    shutil.rmtree(folder, ignore_errors=True)
+def write_like(site: Path, folder: Path) -> int:
+    """Writes the words of each page of `site` as plain Markdown. Returns how many there are."""
     pages = list(site.rglob("index.html"))
     for page in pages:
         html = page.read_text(encoding="utf-8")
@@ -29,6 +26,8 @@ def build_like(site: Path, folder: Path) -> tuple[Cost, int]:
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_text("# Page\n\n" + "\n\n".join(paragraphs), encoding="utf-8")
     (folder / "mkdocs.yml").write_text(_CONFIG, encoding="utf-8")
-    # What is still to be written to the disk would be written in the timed run.
-    os.sync()
-    return python("-m", "mkdocs", "build", "--quiet", cwd=folder), len(pages)
+    return len(pages)
+
+
+def build(folder: Path, output: Path) -> Cost:
+    return python("-m", "mkdocs", "build", "--quiet", "--site-dir", output, cwd=folder)
