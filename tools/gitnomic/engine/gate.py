@@ -5,6 +5,7 @@ A game's CI runs the game's own copy of the engine, which must be able to verify
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -93,15 +94,18 @@ def _needed(indexer: Indexer, game: Game, given: Input) -> int:
     return 1
 
 
+# Each proposal has the code of every rule looked through, and few change any.
+@lru_cache(maxsize=256)
+def _has_later_name(code: str) -> bool:
+    return bool(_LATER_NAME.search(code))
+
+
 def is_too_new(indexer: Indexer, game: Game, draft: Draft) -> bool:
     """Whether the draft has a change, or leaves code, that format 1 has no word for."""
     if any(change.kind not in _FIRST_KINDS for change in draft.changes):
         return True
-    texts = (
-        *(c.body for c in draft.changes),
-        *(b.text for r in game.rules.values() for b in r.code),
-    )
-    if not any(map(_LATER_NAME.search, texts)):
+    brings = any(_LATER_NAME.search(change.body) for change in draft.changes)
+    if not (brings or any(_has_later_name(b.text) for r in game.rules.values() for b in r.code)):
         return False
     run = Run(game, None, indexer, script_api.call)
     run.unstoppable, run.heard = True, frozenset()
