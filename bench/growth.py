@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from bench import games, history, plain_site
-from bench.measure import Cost, bytes_in, fullest, gitnomic, python, side_by_side
+from bench.measure import Cost, bytes_in, fullest, gitnomic, median, python, side_by_side
 from bench.report import MB, Report
 from gitnomic.store.store import read_game
 
@@ -44,7 +44,7 @@ def verifying(report: Report, long: Path, tenth: Path, folder: Path, is_full: bo
 
 
 def _in_turn(builders: dict[Path, Callable[[Path], Cost]]) -> list[Cost]:
-    """The middle one of three runs of each. Each run has a new folder, inside the one given."""
+    """The median of three runs of each. Each run has a new folder, inside the one given."""
 
     def timed(folder: Path, run: int) -> Cost:
         # What is still to be written to the disk would be written in the timed run.
@@ -52,7 +52,7 @@ def _in_turn(builders: dict[Path, Callable[[Path], Cost]]) -> list[Cost]:
         return builders[folder](folder / str(run))
 
     rounds = [[timed(folder, run) for folder in builders] for run in range(3)]
-    return [sorted(costs, key=lambda c: c.seconds)[1] for costs in zip(*rounds, strict=True)]
+    return [median(list(costs)) for costs in zip(*rounds, strict=True)]
 
 
 def publishing(report: Report, long: Path, tenth: Path, folder: Path, is_full: bool) -> None:

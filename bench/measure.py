@@ -45,12 +45,17 @@ def gitnomic(game: Path, *args: object, env: Env = None) -> Cost:
 
 
 def side_by_side(first: Callable[[], Cost], second: Callable[[], Cost], times: int) -> list[Cost]:
-    """The median time of each, taking turns so that both meet the same noise, after a warm-up."""
+    """The times of the round with the median ratio, and the peaks of all, after a warm-up.
+
+    A shared machine's speed changes from one second to the next, so only neighbours compare well.
+    """
     rounds = [(first(), second()) for _ in range(times + 1)][1:]
-    return [
-        Cost(statistics.median(c.seconds for c in costs), max(c.memory for c in costs))
-        for costs in zip(*rounds, strict=True)
-    ]
+    middle = sorted(rounds, key=lambda pair: pair[0].seconds / pair[1].seconds)[times // 2]
+    return [Cost(middle[n].seconds, max(pair[n].memory for pair in rounds)) for n in (0, 1)]
+
+
+def median(costs: list[Cost]) -> Cost:
+    return Cost(statistics.median(c.seconds for c in costs), max(c.memory for c in costs))
 
 
 def bytes_in(folder: Path) -> int:
