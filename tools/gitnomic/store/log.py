@@ -58,8 +58,12 @@ def damaged(file: str, line: int, why: object) -> Invalid:
     return Invalid(Problem(f"the log is damaged: {why}", file, line, RECOVERY))
 
 
+def _numbered(root: Path, file: str) -> Iterator[tuple[int, bytes]]:
+    return enumerate((root / file).read_bytes().splitlines(), 1)
+
+
 def _read(root: Path, file: str, holding: bytes = b"") -> Iterator[tuple[Record, int]]:
-    for number, line in enumerate((root / file).read_bytes().splitlines(), 1):
+    for number, line in _numbered(root, file):
         if holding in line:
             yield _decoded(line, file, number), number
 
@@ -73,7 +77,7 @@ def _decoded(line: bytes, file: str, number: int) -> Record:
 
 def lines(root: Path) -> Iterator[Line]:
     for file in segments(root):
-        for number, line in enumerate((root / file).read_bytes().splitlines(), 1):
+        for number, line in _numbered(root, file):
             yield line, file, number
 
 
@@ -154,8 +158,12 @@ def holding(root: Path, text: bytes) -> Iterator[Record]:
 def latest_holding(root: Path, *texts: bytes) -> Iterator[Record]:
     """Those whose line holds any of `texts`, newest first, so that a search can stop early."""
     for file in reversed(segments(root)):
-        found = {line: record for text in texts for record, line in _read(root, file, text)}
-        yield from (found[line] for line in sorted(found, reverse=True))
+        found = [
+            _decoded(line, file, number)
+            for number, line in _numbered(root, file)
+            if any(text in line for text in texts)
+        ]
+        yield from reversed(found)
 
 
 def closed_polls(root: Path, seq: int) -> list[Poll]:
