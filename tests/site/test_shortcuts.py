@@ -62,7 +62,9 @@ def test_words_alone_do_not_need_the_parser():
 @given(texts("Rule", "RULES", "prop", "PROPosal", "r", "M-", "A", "2", " and ", *" \n#./(x٣é🎲"))
 def test_citations_are_found_as_by_trying_every_word(text):
     found = list(in_context().citations(text))
-    with patch.object(citations, "_signs", lambda text: b"0" * len(text)):
+    with patch.object(
+        citations, "_search", lambda text, _, at: citations._CITATION.search(text, at)
+    ):
         assert found == list(in_context().citations(text))
 
 
